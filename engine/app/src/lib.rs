@@ -1,0 +1,1 @@
+//! The window loop, devices, sound and the developer overlay.

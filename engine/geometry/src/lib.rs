@@ -1,0 +1,1 @@
+//! Shapes, sweeps, broad phase and trajectories.

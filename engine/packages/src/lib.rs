@@ -1,0 +1,1 @@
+//! Manifests, folders and zips, load order, data tables and file watching.

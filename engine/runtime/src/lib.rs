@@ -1,0 +1,1 @@
+//! A running game: input, history, reload, saves, replays and errors.

@@ -1,0 +1,1 @@
+//! The Luau VM: sandbox, bindings, capture and restore of Lua state.

@@ -1,0 +1,1 @@
+//! The world and one tick: motion, contacts, timers and spawner patterns.
