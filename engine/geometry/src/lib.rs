@@ -1,1 +1,22 @@
-//! Shapes, sweeps, broad phase and trajectories.
+//! Shapes, sweeps, the broad phase and trajectories. Pure maths: equal inputs give equal bits on every machine.
+
+mod bounds;
+mod cover;
+mod flight;
+mod grid;
+mod hull;
+mod shape;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+pub use bounds::Bounds;
+pub use cover::Cover;
+pub use flight::{Aim, DT, Forces, Launch, Pace, TICKS_PER_SECOND};
+pub use grid::Grid;
+pub use hull::Gap;
+pub use shape::{Outline, Shape, ShapeError, heading};
+pub use sweep::{Impact, Mover, gap, sweep, tolerance};
+
+/// The largest coordinate, speed or size that the engine accepts.
+pub const MAX_MAGNITUDE: f32 = 1e9;

@@ -1,1 +1,18 @@
-//! Manifests, folders and zips, load order, data tables and file watching.
+//! Games and mods as files: manifests, folders and zips, load order, data tables, maps and file watching.
+
+mod manifest;
+mod order;
+mod package;
+mod problem;
+mod read;
+mod table;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub use manifest::Manifest;
+pub use order::load_order;
+pub use package::{File, Origin, Package, join_path};
+pub use problem::{Problem, did_you_mean};
+pub use table::{Cell, Row, Table, read_toml};
+pub use watch::Watcher;

@@ -1,1 +1,39 @@
-//! The world and one tick: motion, contacts, timers and spawner patterns.
+//! The world and the engine's part of a tick: motion, contacts, lifetimes, timers and spawner patterns.
+//! It knows no Lua, file, clock or GPU, and no result depends on the order in which hecs stores entities.
+
+mod body;
+mod character;
+mod contacts;
+mod entities;
+mod family;
+mod index;
+mod kinds;
+mod motion;
+mod pattern;
+mod query;
+mod random;
+mod record;
+#[cfg(test)]
+mod tests;
+mod tiles;
+mod timers;
+mod world;
+
+pub use contacts::{Contact, Touch};
+pub use entities::{EntityId, Handle, Placement, Pose, Sighting, Velocity};
+pub use kinds::{Collider, Form, KindId, KindSpec, Kinds};
+pub use pattern::Pattern;
+pub use query::{Filter, Hit, Throw};
+pub use random::Random;
+pub use record::{EntityRecord, WorldRecord};
+pub use tiles::{TilePiece, Tiles};
+pub use timers::{Timer, TimerId, Timers};
+pub use world::{Newborn, World, WorldError};
+
+/// A count of ticks since the game started.
+pub type Tick = u32;
+
+/// The whole ticks that stand for a duration: the nearest count, and at least one.
+pub fn ticks(seconds: f64) -> Tick {
+    ((seconds * f64::from(reprise_geometry::TICKS_PER_SECOND) + 0.5).floor() as Tick).max(1)
+}

@@ -1,0 +1,196 @@
+//! The broad phase: which boxes meet a box, or each other.
+//!
+//! Boxes are sorted by size into levels, so that one huge shape does not coarsen the cells of the small ones.
+//! Each level files a box under the cell of its least corner, in a table that wraps around at its edges,
+//! so a far-flung world needs no more cells than a compact one.
+
+use std::ops::Range;
+
+use glam::{IVec2, Vec2};
+
+use crate::Bounds;
+
+/// Each level holds boxes up to this many times as large as the level below.
+const LEVEL_RATIO: f32 = 4.0;
+/// A level whose average box shares its cell with more than this many gets smaller cells, if its boxes allow.
+const CROWDED: usize = 12;
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    bounds: Bounds,
+    item: u32,
+}
+
+/// An index over a list of boxes. Items are positions in that list.
+#[derive(Default)]
+pub struct Grid {
+    levels: Vec<Level>,
+}
+
+#[derive(Default)]
+struct Level {
+    loose: Vec<Entry>,
+    cell_of: Vec<u32>,
+    /// Sorted by cell, row after row.
+    entries: Vec<Entry>,
+    /// Where each cell's entries begin, and one more for the end.
+    starts: Vec<u32>,
+    extent: Bounds,
+    largest: Vec2,
+    cells_per_unit: f32,
+    /// Columns and rows less one. Both are powers of two.
+    wrap: IVec2,
+}
+
+impl Grid {
+    /// Indexes `boxes`, reusing the memory of the last build.
+    pub fn rebuild(&mut self, boxes: &[Bounds]) {
+        let mut sample: Vec<f32> = boxes.iter().step_by(boxes.len() / 15 + 1).map(|b| b.size().max_element()).collect();
+        sample.sort_by(f32::total_cmp);
+        let smallest_limit = sample.get(sample.len() / 2).map_or(1.0, |median| (median * 2.0).max(1e-3));
+        self.levels.iter_mut().for_each(|level| level.loose.clear());
+        for (item, &bounds) in boxes.iter().enumerate() {
+            let (size, mut limit, mut level) = (bounds.size().max_element(), smallest_limit, 0);
+            while size > limit {
+                (limit, level) = (limit * LEVEL_RATIO, level + 1);
+            }
+            if self.levels.len() <= level {
+                self.levels.resize_with(level + 1, Level::default);
+            }
+            self.levels[level].loose.push(Entry { bounds, item: item as u32 });
+        }
+        self.levels.retain(|level| !level.loose.is_empty());
+        self.levels.iter_mut().for_each(Level::sort);
+    }
+
+    /// Visits each item whose box meets `area`, once, in no particular order.
+    #[inline]
+    pub fn query(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
+        for level in &self.levels {
+            level.query(area, &mut visit);
+        }
+    }
+
+    /// Visits each pair of items whose boxes meet, once, in no particular order, until `visit` returns false.
+    pub fn pairs(&self, mut visit: impl FnMut(u32, u32) -> bool) {
+        let mut going = true;
+        for (index, level) in self.levels.iter().enumerate() {
+            for (position, entry) in level.entries.iter().enumerate() {
+                let mut meet = |other: u32| going = going && visit(entry.item, other);
+                level.neighbours_ahead(position, &mut meet);
+                for larger in &self.levels[index + 1..] {
+                    larger.query(&entry.bounds, &mut meet);
+                }
+                if !going {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+impl Level {
+    fn sort(&mut self) {
+        (self.extent, self.largest) = self.loose.iter().fold((Bounds::EMPTY, Vec2::ZERO), |(extent, largest), entry| {
+            (extent.join(entry.bounds), largest.max(entry.bounds.size()))
+        });
+        let (count, span) = (self.loose.len(), self.extent.size());
+        // Cell numbers must stay exact in an `f32`, with room to spare for rounding at a cell's edge.
+        let smallest = (self.largest.max_element() * 1.25).max(span.max_element() / 524_288.0).max(1e-3);
+        let mut cell = ((span.x * span.y / count as f32).sqrt() * 0.7).max(smallest);
+        while self.count_cells(cell) > CROWDED * count && cell > smallest {
+            cell = (cell / 6.0).max(smallest);
+        }
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        self.entries.resize(count, Entry::default());
+        for (entry, &cell) in self.loose.iter().zip(&self.cell_of) {
+            self.starts[cell as usize] -= 1;
+            self.entries[self.starts[cell as usize] as usize] = *entry;
+        }
+    }
+
+    /// Counts the boxes in each cell of that size. Returns how many pairs share a cell.
+    fn count_cells(&mut self, cell: f32) -> usize {
+        self.cells_per_unit = 1.0 / cell;
+        let needed = self.cell(self.extent.max).clamp(IVec2::ZERO, IVec2::splat(1 << 20)).as_uvec2() + 2;
+        let mut size = needed.to_array().map(|cells| (cells as usize).next_power_of_two().max(4));
+        while size[0] * size[1] > (self.loose.len() * 8).max(16) {
+            size[usize::from(size[1] > size[0])] /= 2;
+        }
+        self.wrap = IVec2::new(size[0] as i32, size[1] as i32) - 1;
+        self.starts.clear();
+        self.starts.resize(size[0] * size[1] + 1, 0);
+        let mut cell_of = std::mem::take(&mut self.cell_of);
+        cell_of.clear();
+        cell_of.extend(self.loose.iter().map(|entry| self.slot(self.cell(entry.bounds.min)) as u32));
+        let mut sharing = 0;
+        for &slot in &cell_of {
+            sharing += self.starts[slot as usize] as usize;
+            self.starts[slot as usize] += 1;
+        }
+        self.cell_of = cell_of;
+        sharing
+    }
+
+    /// Rounds toward zero, which is right for everything that lies in `extent` and harmless for the rest.
+    #[inline]
+    fn cell(&self, point: Vec2) -> IVec2 {
+        ((point - self.extent.min) * self.cells_per_unit).as_ivec2()
+    }
+
+    #[inline]
+    fn slot(&self, cell: IVec2) -> usize {
+        ((cell.y & self.wrap.y) * (self.wrap.x + 1) + (cell.x & self.wrap.x)) as usize
+    }
+
+    #[inline]
+    fn scan(&self, run: Range<u32>, area: &Bounds, visit: &mut impl FnMut(u32)) {
+        for entry in &self.entries[run.start as usize..run.end as usize] {
+            if entry.bounds.meets(area) {
+                visit(entry.item);
+            }
+        }
+    }
+
+    /// Scans `columns` cells of one row, which lie side by side unless they wrap around.
+    #[inline]
+    fn scan_row(&self, first: IVec2, columns: i32, area: &Bounds, visit: &mut impl FnMut(u32)) {
+        let (slot, column) = (self.slot(first), first.x & self.wrap.x);
+        let before_wrap = columns.min(self.wrap.x + 1 - column);
+        self.scan(self.starts[slot]..self.starts[slot + before_wrap as usize], area, visit);
+        if before_wrap < columns {
+            let row = slot - column as usize;
+            self.scan(self.starts[row]..self.starts[row + (columns - before_wrap) as usize], area, visit);
+        }
+    }
+
+    #[inline]
+    fn query(&self, area: &Bounds, visit: &mut impl FnMut(u32)) {
+        if !self.extent.meets(area) {
+            return;
+        }
+        let first = self.cell((area.min - self.largest * 1.01).max(self.extent.min));
+        let last = self.cell(area.max.min(self.extent.max));
+        let span = (last - first).min(self.wrap);
+        for row in first.y..=first.y + span.y {
+            self.scan_row(IVec2::new(first.x, row), span.x + 1, area, visit);
+        }
+    }
+
+    /// Half of an entry's neighbourhood: the rest of its cell, the next cell, and three cells of the next row.
+    #[inline]
+    fn neighbours_ahead(&self, position: usize, visit: &mut impl FnMut(u32)) {
+        let area = &self.entries[position].bounds;
+        let cell = self.cell(area.min);
+        let wraps = cell.x & self.wrap.x == self.wrap.x;
+        self.scan(position as u32 + 1..self.starts[self.slot(cell) + 2 - usize::from(wraps)], area, visit);
+        if wraps {
+            self.scan_row(cell + IVec2::X, 1, area, visit);
+        }
+        self.scan_row(cell + IVec2::new(-1, 1), 3, area, visit);
+    }
+}

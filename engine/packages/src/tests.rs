@@ -1,0 +1,91 @@
+//! Tables as people save them, load order, and the walls of a package.
+
+use std::sync::Arc;
+
+use crate::*;
+
+fn cells(text: &str) -> Vec<Vec<(String, Cell)>> {
+    let table = Table::read(File::new(text.as_bytes().to_vec()).text().unwrap()).unwrap();
+    let named = |row: &Row| row.cells.iter().map(|(column, cell)| (table.columns[*column].clone(), cell.clone())).collect();
+    table.rows.iter().map(named).collect()
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let text = |text: &str| Cell::Text(text.into());
+    let expected = vec![
+        vec![("name".into(), text("Wait, what")), ("speed".into(), Cell::Number(1.5)), ("cost".into(), Cell::Number(1250.0))],
+        vec![("name".into(), text("two\nlines")), ("cost".into(), Cell::Bool(true))],
+    ];
+    for saved in [
+        "name,speed,cost\n\"Wait, what\",1.5,1250\n\"two\nlines\",,true",
+        "\u{feff}name;speed;cost\r\nWait, what;1,5;1.250\r\n;;\r\n\"two\r\nlines\";;TRUE\r\n",
+        "sep=;\nname;speed;cost\nWait, what;1,5;1 250\n\"two\nlines\";;True",
+        "My table\n\n name \t speed \t cost \t\nWait, what\t1.5\t1,250\t\n\"two\nlines\"\t\ttrue",
+        "Enemies, by speed\n\nname,speed,cost\r\"Wait, what\",\"1,5\",1250\r\r\"two\nlines\",,true\r",
+    ] {
+        assert_eq!(cells(saved), expected, "{saved:?}");
+    }
+}
+
+#[test]
+fn a_doubtful_table_is_refused_with_its_line() {
+    for (saved, line, cause) in [
+        ("a;b\r\n\r\n1;2\r\n3;1.250\r\n", 4, "could be 1.25 or 1250"),
+        ("a,b\n1,2\n\n3,Wait, what\n", 4, "column 3, which has no name"),
+        ("a,b,A\n1,2,3\n", 1, "two columns"),
+        ("a,b\n1,\"open\n2,x\n", 2, "never closed"),
+        ("1,2\n3,4\n", 1, "no header"),
+    ] {
+        let problem = Table::read(saved).unwrap_err();
+        assert!(problem.line == line && problem.message.contains(cause), "{problem:?}");
+    }
+}
+
+fn package(id: &str, more: &str) -> Arc<Package> {
+    let manifest = File::new(format!("id = '{id}'\ntitle = 'T'\nversion = '1.2.0'\n{more}").into_bytes());
+    Arc::new(Package::new(id, Origin::Bundled, [(Manifest::FILE.into(), manifest)].into()).unwrap())
+}
+
+fn order(mods: &[(&str, &str)]) -> Result<String, String> {
+    let mods: Vec<_> = mods.iter().map(|(id, more)| package(id, &format!("game = 'g'\n{more}"))).collect();
+    let order = load_order(&package("g", ""), &mods).map_err(|problem| problem.message.clone())?;
+    Ok(order.iter().map(|package| package.id()).collect())
+}
+
+#[test]
+fn mods_load_after_what_they_need_and_otherwise_by_id() {
+    let mut mods = [("a", "needs = { c = '>=1.2', g = '1' }"), ("b", "after = ['a', 'absent']"), ("c", ""), ("d", "")];
+    for _ in 0..mods.len() {
+        assert_eq!(order(&mods).as_deref(), Ok("cabd"));
+        mods.rotate_left(1);
+    }
+}
+
+#[test]
+fn an_impossible_set_of_mods_names_those_involved() {
+    assert_eq!(order(&[("a", "needs = { b = '>=2' }"), ("b", "")]).unwrap_err(), "a needs b >=2, but b is 1.2.0");
+    assert_eq!(order(&[("a", "needs = { b = '>=2' }")]).unwrap_err(), "a needs b >=2, which is not on");
+    assert!(order(&[("a", "conflicts = ['b']"), ("b", "")]).unwrap_err().starts_with("a conflicts with b"));
+    let cycle = order(&[("a", "after = ['b']"), ("b", "after = ['c']"), ("c", "after = ['b']")]).unwrap_err();
+    assert!(cycle.ends_with("b → c → b"), "{cycle}");
+}
+
+#[test]
+fn a_path_cannot_leave_its_package() {
+    assert_eq!(join_path("lib/deep", "../x/./y.lua").as_deref(), Some("lib/x/y.lua"));
+    assert_eq!((join_path("lib", "../../y"), join_path("", "/etc/y")), (None, None));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_a_package_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join("game");
+    std::fs::create_dir(&root).unwrap();
+    std::fs::write(root.join(Manifest::FILE), "id = 'g'\ntitle = 'G'\nversion = '1.0.0'").unwrap();
+    std::fs::write(folder.path().join("outside.txt"), "not the package's").unwrap();
+    assert!(Package::open(&root).is_ok());
+    std::os::unix::fs::symlink("../outside.txt", root.join("link.txt")).unwrap();
+    assert_eq!(Package::open(&root).unwrap_err().file, "link.txt");
+}

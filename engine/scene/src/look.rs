@@ -1,0 +1,173 @@
+//! How entities look, and how a world of them goes into the draw list.
+
+use std::rc::Rc;
+
+use glam::Vec2;
+use reprise_geometry::{Bounds, DT};
+use reprise_sim::{Sighting, Tick, World};
+
+use crate::list::Crowd;
+use crate::{Asset, Brush, Spot, Stage, TileArt};
+
+/// When more entities than this share a look, they skip the sort by id and go under the rest of their layer.
+/// They are all the same picture, so their order hardly shows.
+const CROWD: u32 = 2048;
+
+/// How a picture is cut into frames and sized.
+#[derive(Clone, Copy, Debug)]
+pub struct Sheet {
+    /// How many frames it holds.
+    pub frames: u32,
+    /// In how many rows.
+    pub rows: u32,
+    /// The part of each frame to show, in fractions of the frame.
+    pub region: Bounds,
+    /// The size to draw it at, instead of its own.
+    pub size: Option<Vec2>,
+    /// Multiplies the size. A negative scale mirrors.
+    pub scale: Vec2,
+}
+
+impl Default for Sheet {
+    fn default() -> Self {
+        Self { frames: 1, rows: 1, region: Bounds { min: Vec2::ZERO, max: Vec2::ONE }, size: None, scale: Vec2::ONE }
+    }
+}
+
+impl Sheet {
+    pub(crate) fn source(&self, frame: u32) -> Bounds {
+        let (columns, frame) = (self.frames.div_ceil(self.rows), frame % self.frames);
+        let (cell, grid) = (Vec2::new((frame % columns) as f32, (frame / columns) as f32), Vec2::new(columns as f32, self.rows as f32));
+        Bounds { min: (cell + self.region.min) / grid, max: (cell + self.region.max) / grid }
+    }
+}
+
+/// The visual fields of a kind, or of an entity that overrides some of them.
+#[derive(Clone, Default)]
+pub struct Look {
+    /// Its picture.
+    pub sprite: Option<Asset>,
+    /// Its tile layer.
+    pub tiles: Option<Rc<TileArt>>,
+    /// Paints its collision shape.
+    pub fill: Option<Brush>,
+    /// Paints the picture or the tiles.
+    pub brush: Brush,
+    /// Cuts and sizes the picture.
+    pub sheet: Sheet,
+    /// Frames a second, counted from the entity's birth.
+    pub fps: f32,
+    /// One frame to hold, from 0.
+    pub frame: Option<u32>,
+}
+
+impl Look {
+    /// The frame shown `age` ticks after birth.
+    #[inline]
+    pub fn frame_at(&self, age: Tick) -> u32 {
+        self.frame.unwrap_or_else(|| (f64::from(age) * f64::from(self.fps * DT) + 1e-4) as u32) % self.sheet.frames
+    }
+}
+
+/// Where the entities of one look go in this tick.
+#[derive(Clone, Copy, Default)]
+struct Route {
+    /// How many had the look in the last tick, or more than [`CROWD`].
+    count: u32,
+    crowd: Option<u32>,
+    /// The style of its first frame; the others follow.
+    style: Option<u32>,
+    animated: bool,
+}
+
+/// Every look in use. Look 0 is that of the invisible.
+pub struct Looks {
+    looks: Vec<Look>,
+    routes: Vec<Route>,
+    free: Vec<u32>,
+    sorted: Vec<Sighting>,
+}
+
+impl Default for Looks {
+    fn default() -> Self {
+        Self { looks: vec![Look::default()], routes: Vec::new(), free: Vec::new(), sorted: Vec::new() }
+    }
+}
+
+impl Looks {
+    /// Stores a look and returns its number.
+    pub fn add(&mut self, look: Look) -> u32 {
+        let number = self.free.pop().unwrap_or(self.looks.len() as u32);
+        self.looks.resize_with(self.looks.len().max(number as usize + 1), Look::default);
+        self.looks[number as usize] = look;
+        number
+    }
+
+    /// Frees a number.
+    pub fn remove(&mut self, number: u32) {
+        self.free.push(number);
+    }
+
+    /// The look with that number.
+    pub fn get(&self, number: u32) -> &Look {
+        &self.looks[number as usize]
+    }
+
+    /// The style of a look's first frame, added to the list on first use.
+    fn style(&mut self, number: u32, stage: &mut Stage) -> Option<u32> {
+        let (look, route) = (&self.looks[number as usize], &mut self.routes[number as usize]);
+        if route.style.is_none() {
+            let picture = stage.picture(look.sprite.as_ref()?);
+            route.animated = look.frame.is_none() && look.sheet.frames > 1;
+            route.style = Some(stage.list.styles.len() as u32);
+            for frame in if route.animated { 0..look.sheet.frames } else { look.frame_at(0)..look.frame_at(0) + 1 } {
+                stage.list.add_style(look.brush.frame_style(&picture, &look.sheet, frame));
+            }
+        }
+        route.style
+    }
+
+    /// Draws every entity that has a look.
+    pub fn draw(&mut self, world: &mut World, stage: &mut Stage) {
+        self.routes.resize(self.looks.len(), Route::default());
+        let mut crowds = 0;
+        for number in 0..self.looks.len() {
+            let crowded = std::mem::take(&mut self.routes[number]).count > CROWD && self.looks[number].fill.is_none();
+            if crowded && self.style(number as u32, stage).is_some() {
+                stage.list.crowds.resize_with(stage.list.crowds.len().max(crowds + 1), Crowd::default);
+                stage.list.crowds[crowds].layer = self.looks[number].brush.layer;
+                self.routes[number].crowd = Some(crowds as u32);
+                crowds += 1;
+            }
+        }
+        let (tick, mut sorted) = (world.tick(), std::mem::take(&mut self.sorted));
+        let (routes, looks, crowds) = (&self.routes[..], &self.looks[..], &mut stage.list.crowds[..]);
+        world.each_visible(|seen, world| match routes[seen.look as usize] {
+            Route { crowd: Some(crowd), style: Some(style), animated, .. } => {
+                let frame = if animated { looks[seen.look as usize].frame_at(tick - world.born(seen.handle)) } else { 0 };
+                crowds[crowd as usize].instances.push(Spot::of(&seen).instance(style + frame));
+            }
+            _ => sorted.push(seen),
+        });
+        for route in &mut self.routes {
+            route.count = route.crowd.map_or(0, |crowd| crowds[crowd as usize].instances.len() as u32);
+        }
+        sorted.sort_unstable_by_key(|seen| seen.handle.id);
+        for seen in sorted.drain(..) {
+            let style = self.style(seen.look, stage);
+            let (look, route, spot) = (&self.looks[seen.look as usize], &mut self.routes[seen.look as usize], Spot::of(&seen));
+            route.count += 1;
+            if let Some((brush, shape)) = look.fill.as_ref().and_then(|brush| Some((brush, world.form(seen.handle).shape()?))) {
+                stage.list.shape(brush, spot, shape);
+            }
+            if let Some(tiles) = &look.tiles {
+                tiles.draw(&look.brush, spot, tick, stage);
+            }
+            if let Some(style) = style {
+                let frame = if route.animated { look.frame_at(tick - world.born(seen.handle)) } else { 0 };
+                stage.list.push(look.brush.layer, spot.instance(style + frame));
+            }
+        }
+        self.sorted = sorted;
+    }
+}

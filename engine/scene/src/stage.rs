@@ -1,0 +1,134 @@
+//! A game's outputs. Nothing here is state: a stage outlasts reloads, and scripts can never read it back.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use glam::Vec2;
+use reprise_geometry::DT;
+use reprise_sim::{Random, Tick};
+use rustc_hash::FxHashMap;
+
+use crate::{Asset, Burst, Color, DrawList, Picture, Viewpoint};
+
+/// Past this many live particles, the oldest bursts go.
+const MAX_PARTICLES: u32 = 200_000;
+/// No more sounds than this start in one tick.
+const MAX_CUES: usize = 32;
+
+/// A sound to play once.
+#[derive(Clone)]
+pub struct Cue {
+    /// Its file.
+    pub sound: Asset,
+    /// 1 is as recorded.
+    pub volume: f32,
+    /// Its playback rate.
+    pub pitch: f32,
+    /// From -1 at the left to 1 at the right.
+    pub pan: f32,
+}
+
+/// The music that should be looping.
+#[derive(Clone)]
+pub struct Music {
+    /// Its file; `None` is silence.
+    pub sound: Option<Asset>,
+    /// 1 is as recorded.
+    pub volume: f32,
+    /// The seconds over which it replaces what played before.
+    pub fade: f32,
+}
+
+/// What a game shows and sounds.
+#[derive(Default)]
+pub struct Stage {
+    /// The last picture drawn.
+    pub list: DrawList,
+    /// The sounds that the last tick started.
+    pub cues: Vec<Cue>,
+    /// Files that could not be decoded, each with the cause, told once.
+    pub faults: Vec<(Rc<str>, String)>,
+    /// The stream for everything that is only seen or heard.
+    pub random: Random,
+    /// Multiplies every shake, if set.
+    pub shake_scale: Option<f32>,
+    /// By the hash of the file, with the number of the last drawing that used each.
+    pictures: FxHashMap<u64, (Rc<Picture>, u64)>,
+    drawings: u64,
+    bursts: VecDeque<(Tick, u64, Burst)>,
+    particles: u32,
+    /// Each with its first tick, its strength and its seconds.
+    shakes: Vec<(Tick, f32, f32)>,
+}
+
+impl Stage {
+    /// The decoded picture, or a placeholder and a fault.
+    pub fn picture(&mut self, asset: &Asset) -> Rc<Picture> {
+        let (picture, used) = self.pictures.entry(asset.hash).or_insert_with(|| {
+            let picture = Picture::decode(asset).map_err(|cause| self.faults.push((asset.name.clone(), cause)));
+            (Rc::new(picture.unwrap_or_else(|()| Picture::placeholder(asset.hash))), 0)
+        });
+        *used = self.drawings;
+        picture.clone()
+    }
+
+    /// Plays a sound, unless this tick already plays it.
+    pub fn cue(&mut self, cue: Cue) {
+        if self.cues.len() < MAX_CUES && self.cues.iter().all(|other| other.sound.hash != cue.sound.hash) {
+            self.cues.push(cue);
+        }
+    }
+
+    /// Throws particles.
+    pub fn burst(&mut self, tick: Tick, burst: Burst) {
+        self.particles += burst.count;
+        self.bursts.push_back((tick, self.random.bits(), burst));
+        while self.particles > MAX_PARTICLES {
+            self.particles -= self.bursts.pop_front().map_or(self.particles, |(.., oldest)| oldest.count);
+        }
+    }
+
+    /// Shakes the camera by up to `strength` units of the view, dying away over `seconds`.
+    pub fn shake(&mut self, tick: Tick, strength: f32, seconds: f32) {
+        self.shakes.retain(|&(_, other, lasts)| other > strength || lasts > seconds);
+        self.shakes.push((tick, strength, seconds));
+    }
+
+    /// Drops the effects that are over by `tick`, and those that a rewind has put in the future.
+    pub fn begin_tick(&mut self, tick: Tick) {
+        self.cues.clear();
+        self.bursts.retain(|(born, _, burst)| *born < tick && !burst.is_over(tick - born));
+        self.particles = self.bursts.iter().map(|(.., burst)| burst.count).sum();
+        self.shakes.retain(|&(start, _, seconds)| start < tick && (tick - start) as f32 * DT <= seconds);
+    }
+
+    fn shake_at(&self, tick: Tick) -> Vec2 {
+        let left = |&(start, strength, seconds): &(Tick, f32, f32)| {
+            tick.checked_sub(start).map_or(0.0, |age| strength * (1.0 - age as f32 * DT / seconds).max(0.0).powi(2))
+        };
+        let strength = self.shakes.iter().map(left).fold(0.0, f32::max) * self.shake_scale.unwrap_or(1.0);
+        Vec2::from_angle(Random::new(tick.into()).unit() as f32 * std::f32::consts::TAU) * strength
+    }
+
+    /// Empties the draw list for the picture of `tick`.
+    pub fn begin_drawing(&mut self, tick: Tick, view: Vec2, background: Color, camera: [Viewpoint; 2]) {
+        self.drawings += 1;
+        if self.drawings.is_multiple_of(3600) {
+            self.pictures.retain(|_, (_, used)| self.drawings - *used < 36_000);
+        }
+        self.list.clear();
+        let shaken = |camera: Viewpoint, tick| Viewpoint { pos: camera.pos + self.shake_at(tick) / camera.zoom, ..camera };
+        self.list.camera = [shaken(camera[0], tick.saturating_sub(1)), shaken(camera[1], tick)];
+        (self.list.view, self.list.background) = (view, background);
+    }
+
+    /// Adds the particles and puts the list in order.
+    pub fn finish_drawing(&mut self, tick: Tick) {
+        let bursts = std::mem::take(&mut self.bursts);
+        for (born, seed, burst) in bursts.iter().filter(|(born, ..)| *born <= tick) {
+            burst.draw(tick - born, *seed, self);
+        }
+        self.bursts = bursts;
+        self.list.finish();
+    }
+}

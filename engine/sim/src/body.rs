@@ -1,0 +1,206 @@
+//! A copy of what collision needs to know of one entity, and the tests between such copies.
+
+use std::ops::Range;
+
+use glam::{DVec2, Vec2};
+use reprise_geometry::{Bounds, Impact, Mover, Shape, gap, sweep, tolerance};
+
+use crate::character::{Footing, Leg, skin};
+use crate::entities::{Before, Class, Entities};
+use crate::{Collider, Form, Handle, KindId, Pose};
+
+/// The components that a [`Body`] is made from.
+pub(crate) type BodyParts<'a> = (&'a Class, &'a Before, &'a Pose, Option<&'a Footing>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Body {
+    pub handle: Handle,
+    pub revision: u32,
+    pub kind: KindId,
+    form: u32,
+    from: Vec2,
+    to: Vec2,
+    from_angle: f32,
+    to_angle: f32,
+    /// The sine and cosine of `from_angle`, which cost more than most tests.
+    facing: DVec2,
+    legs: Range<u32>,
+}
+
+/// One convex part of a body, in motion.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub mover: Mover<'a>,
+    pub one_way: bool,
+}
+
+/// When two bodies meet, and where each is then.
+pub(crate) struct Meeting {
+    pub impact: Impact,
+    pub places: [DVec2; 2],
+}
+
+/// What bodies point into.
+#[derive(Clone, Copy)]
+pub(crate) struct Space<'a> {
+    pub entities: &'a Entities,
+    pub legs: &'a [Leg],
+}
+
+impl Body {
+    /// `None` if it has no collider.
+    #[inline]
+    pub fn new(handle: Handle, (class, before, pose, footing): BodyParts, entities: &Entities) -> Option<Self> {
+        let (from, to) = (before.0.pos.truncate(), pose.pos.truncate());
+        let facing = match entities.forms[class.form as usize].collider.as_ref()? {
+            Collider::Shape(shape) => Mover::still(shape, from, before.0.angle).facing,
+            Collider::Tiles(_) => DVec2::X,
+        };
+        Some(Self {
+            handle,
+            revision: entities.slot(handle).revision,
+            kind: class.kind,
+            form: class.form,
+            from,
+            to,
+            from_angle: before.0.angle,
+            to_angle: pose.angle,
+            facing,
+            legs: footing.map_or(0..0, |footing| footing.legs.clone()),
+        })
+    }
+
+    pub fn of(handle: Handle, entities: &Entities) -> Option<Self> {
+        Self::new(handle, entities.ecs.query_one::<BodyParts>(entities.slot(handle).entity).get().ok()?, entities)
+    }
+
+    /// The body at rest where its motion ended, exactly as the next motion will find it.
+    #[inline]
+    pub fn at_rest(&self, space: Space) -> Self {
+        let turned = space.form(self).shape().filter(|_| self.from_angle != self.to_angle);
+        let facing = turned.map_or(self.facing, |shape| Mover::still(shape, self.to, self.to_angle).facing);
+        Self { from: self.to, from_angle: self.to_angle, facing, legs: 0..0, ..*self }
+    }
+
+    #[inline]
+    pub fn delta(&self) -> DVec2 {
+        self.to.as_dvec2() - self.from.as_dvec2()
+    }
+
+    /// Where a point fixed to the body goes in this motion.
+    pub fn carry(&self, point: DVec2) -> DVec2 {
+        let (arm, turn) = (point - self.from.as_dvec2(), f64::from(self.to_angle) - f64::from(self.from_angle));
+        self.delta() + reprise_geometry::heading(turn).rotate(arm) - arm
+    }
+
+    #[inline]
+    pub fn mover<'a>(&self, shape: &'a Shape) -> Mover<'a> {
+        let turn = if shape.is_round() { 0.0 } else { f64::from(self.to_angle) - f64::from(self.from_angle) };
+        Mover { shape, from: self.from.as_dvec2(), delta: self.delta(), facing: self.facing, turn }
+    }
+}
+
+/// How near two forms must come to touch. A character rests level with a solid, and that must count.
+#[inline]
+pub(crate) fn margin(a: &Form, b: &Form, place: DVec2) -> f64 {
+    if (a.character & b.solid) | (b.character & a.solid) { skin(place) } else { 0.0 }
+}
+
+impl<'a> Space<'a> {
+    #[inline]
+    pub fn form(&self, body: &Body) -> &'a Form {
+        &self.entities.forms[body.form as usize]
+    }
+
+    /// A box around all that it covers in this motion.
+    #[inline]
+    pub fn bounds(&self, body: &Body) -> Bounds {
+        let form = self.form(body);
+        match &form.collider {
+            Some(Collider::Shape(shape)) if !form.character => body.mover(shape).bounds(),
+            Some(Collider::Shape(shape)) => {
+                let mut bounds = body.mover(shape).bounds();
+                self.each_leg(body, shape, |leg, during| bounds = bounds.join(leg.frozen(during.end).bounds()));
+                bounds.grown(Vec2::splat(2.0 * skin(body.from.as_dvec2()) as f32))
+            }
+            Some(Collider::Tiles(tiles)) => {
+                let (path, extent) = (Bounds::between(body.from, body.to), tiles.extent());
+                Bounds { min: path.min + extent.min, max: path.max + extent.max }
+            }
+            None => Bounds::EMPTY,
+        }
+    }
+
+    /// The straight stretches of its motion: one, unless it is a character that was deflected.
+    #[inline]
+    fn each_leg(&self, body: &Body, shape: &'a Shape, mut visit: impl FnMut(Mover<'a>, Range<f64>)) {
+        let whole = body.mover(shape);
+        if body.legs.is_empty() {
+            return visit(whole, 0.0..1.0);
+        }
+        for leg in &self.legs[body.legs.start as usize..body.legs.end as usize] {
+            visit(Mover { from: leg.from, delta: leg.delta, ..whole }, leg.during.clone());
+        }
+    }
+
+    /// The convex parts of `body` that `other` may meet.
+    #[inline]
+    pub fn each_piece(&self, body: &Body, other: &Mover, mut visit: impl FnMut(Piece<'a>)) {
+        let form = self.form(body);
+        match &form.collider {
+            Some(Collider::Shape(shape)) => visit(Piece { mover: body.mover(shape), one_way: form.one_way }),
+            Some(Collider::Tiles(tiles)) => {
+                let (corner, delta) = (body.from.as_dvec2(), body.delta());
+                let start = Mover { from: other.from - corner, delta: DVec2::ZERO, ..*other };
+                let area = start.bounds().grown(Vec2::splat(2.0 * skin(other.from) as f32));
+                tiles.along(area, (other.delta - delta).as_vec2(), |piece, origin| {
+                    let mover = Mover { shape: &piece.shape, from: corner + origin, delta, facing: DVec2::X, turn: 0.0 };
+                    visit(Piece { mover, one_way: form.one_way || piece.one_way });
+                });
+            }
+            None => {}
+        }
+    }
+
+    /// The first meeting of two bodies in this motion. The normal points toward `a`.
+    #[inline]
+    pub fn meeting(&self, a: &Body, b: &Body) -> Option<Meeting> {
+        let (form_a, form_b) = (self.form(a), self.form(b));
+        let Some(shape_a) = form_a.shape() else {
+            let Meeting { impact, places: [at_b, at_a] } = form_b.shape().and_then(|_| self.meeting(b, a))?;
+            return Some(Meeting { impact: Impact { normal: -impact.normal, ..impact }, places: [at_a, at_b] });
+        };
+        let margin = margin(form_a, form_b, if form_a.character { a.from } else { b.from }.as_dvec2());
+        let mut first: Option<Meeting> = None;
+        self.each_leg(a, shape_a, |leg_a, during_a| {
+            let mut test = |other: Mover, origin: Mover, during: Range<f64>| {
+                let Some(impact) = sweep(&leg_a, &other, margin, during) else { return };
+                if first.as_ref().is_none_or(|first| impact.time < first.impact.time) {
+                    first = Some(Meeting { impact, places: [leg_a.at(impact.time), origin.at(impact.time)] });
+                }
+            };
+            match form_b.shape() {
+                Some(shape_b) => self.each_leg(b, shape_b, |leg_b, during_b| {
+                    let during = during_a.start.max(during_b.start)..during_a.end.min(during_b.end);
+                    if during.start <= during.end {
+                        test(leg_b, leg_b, during);
+                    }
+                }),
+                None => self.each_piece(b, &leg_a, |piece| test(piece.mover, b.mover(shape_a), during_a.clone())),
+            }
+        });
+        first
+    }
+
+    /// Whether two bodies overlap or are level with each other at the start (0) or the end (1) of this motion.
+    #[inline]
+    pub fn in_contact(&self, a: &Body, b: &Body, time: f64) -> bool {
+        let (a, b) = if self.form(a).shape().is_some() { (a, b) } else { (b, a) };
+        let Some(shape) = self.form(a).shape() else { return false };
+        let mover = a.mover(shape);
+        let reach = margin(self.form(a), self.form(b), mover.from) + tolerance(mover.from);
+        let mut touching = false;
+        self.each_piece(b, &mover, |piece| touching = touching || gap(&mover, &piece.mover, time).distance <= reach);
+        touching
+    }
+}

@@ -1,0 +1,265 @@
+//! Characters: bodies that stop at solids, slide along them, walk slopes and ride what they stand on.
+//!
+//! A character moves as its shape shrunk by a thin skin, and is kept one skin away from every solid. Its true surface
+//! therefore rests exactly on the ground, while the corner of the next tile passes under the part that collides.
+
+use std::ops::Range;
+
+use glam::{DVec2, Vec3};
+use reprise_geometry::{DT, Forces, Gap, Impact, Mover, gap, sweep, tolerance};
+
+use crate::body::{Body, Piece, Space};
+use crate::index::Index;
+use crate::{Filter, Handle, Pose, Velocity, World};
+
+/// The cosine of the steepest slope that can be stood on, 50°.
+const WALKABLE: f64 = 0.642;
+/// How far ground of that slope drops for each unit walked.
+const STEEPEST_DROP: f64 = 1.2;
+const MAX_DEFLECTIONS: usize = 8;
+
+/// What a character stands on.
+#[derive(Clone, Default)]
+pub(crate) struct Footing {
+    pub grounded: bool,
+    pub ground: Option<Handle>,
+    /// Its path in the last motion, as a range of the world's legs.
+    pub legs: Range<u32>,
+}
+
+/// A straight stretch of a character's motion. `from` is where it would have been at time 0.
+#[derive(Clone)]
+pub(crate) struct Leg {
+    pub from: DVec2,
+    pub delta: DVec2,
+    pub during: Range<f64>,
+}
+
+#[inline]
+pub(crate) fn skin(place: DVec2) -> f64 {
+    10.0 * tolerance(place)
+}
+
+/// Against gravity; with none, toward the top of the screen.
+pub(crate) fn upward(gravity: Vec3) -> DVec2 {
+    (-gravity.truncate().as_dvec2()).normalize_or(DVec2::NEG_Y)
+}
+
+/// Whether a one-way solid stops a mover that meets it so: only from above, and never one that is already inside.
+pub(crate) fn lands_on(mover: &Mover, piece: &Piece, impact: Impact, up: DVec2, depth: f64) -> bool {
+    impact.normal.dot(up) >= WALKABLE && gap(mover, &piece.mover, impact.time).distance > -depth
+}
+
+/// A surface that a character ran into.
+#[derive(Clone, Copy)]
+struct Surface {
+    solid: Handle,
+    time: f64,
+    gap: Gap,
+    /// The surface's own travel in the tick.
+    delta: DVec2,
+}
+
+/// One character among the solids.
+struct Walk<'a> {
+    solids: &'a Index,
+    space: Space<'a>,
+    own: Handle,
+    /// The shrunk shape, at rest at the origin.
+    core: Mover<'a>,
+    skin: f64,
+    up: DVec2,
+    has_gravity: bool,
+}
+
+/// Where a walk has got to.
+struct Stride {
+    pos: DVec2,
+    vel: DVec2,
+    ground: Option<Handle>,
+    legs: Vec<Leg>,
+}
+
+impl<'a> Walk<'a> {
+    fn at(&self, from: DVec2, delta: DVec2) -> Mover<'a> {
+        Mover { from, delta, ..self.core }
+    }
+
+    /// With `frozen`, the solids are at rest where they are at that time.
+    fn each_piece(&self, mover: &Mover, frozen: Option<f64>, mut visit: impl FnMut(Handle, Piece<'a>)) {
+        self.solids.along(mover, 2.0 * self.skin, self.space, |body: &Body| {
+            if body.handle != self.own && self.space.form(body).solid {
+                let shift = frozen.map_or(*mover, |time| Mover {
+                    from: mover.from - body.delta() * time,
+                    delta: mover.delta + body.delta(),
+                    ..*mover
+                });
+                self.space.each_piece(body, &shift, |piece| {
+                    visit(body.handle, Piece { mover: frozen.map_or(piece.mover, |time| piece.mover.frozen(time)), ..piece });
+                });
+            }
+        });
+    }
+
+    fn first_surface(&self, mover: &Mover, from_time: f64, frozen: Option<f64>) -> Option<Surface> {
+        let mut first: Option<Surface> = None;
+        self.each_piece(mover, frozen, |solid, piece| {
+            let Some(impact) = sweep(mover, &piece.mover, self.skin / 2.0, from_time..1.0) else { return };
+            let delta = piece.mover.surface_delta(mover.at(impact.time), impact.time);
+            let leaving = (mover.delta - delta).dot(impact.normal) > -1e-9 && impact.time == from_time;
+            let later = first.is_some_and(|first| (first.time, first.solid) <= (impact.time, solid));
+            if !(leaving || later || (piece.one_way && !lands_on(mover, &piece, impact, self.up, 0.0))) {
+                let gap = Gap { normal: impact.normal, ..gap(mover, &piece.mover, impact.time) };
+                first = Some(Surface { solid, time: impact.time, gap, delta });
+            }
+        });
+        first
+    }
+
+    fn is_ground(&self, normal: DVec2) -> bool {
+        normal.dot(self.up) >= WALKABLE
+    }
+
+    /// The push that restores a full skin. Ground pushes straight up, so that nothing creeps down a slope.
+    fn push_out(&self, gap: Gap) -> DVec2 {
+        let upright = self.has_gravity && self.is_ground(gap.normal);
+        (self.skin - gap.distance) * if upright { self.up / gap.normal.dot(self.up) } else { gap.normal }
+    }
+
+    fn deepest_overlap(&self, pos: DVec2, time: f64) -> Option<Gap> {
+        let (mover, mut deepest) = (self.at(pos, DVec2::ZERO), None::<(Gap, Handle)>);
+        self.each_piece(&mover, Some(time), |solid, piece| {
+            let gap = gap(&mover, &piece.mover, 0.0);
+            let holds = !piece.one_way || (gap.distance > 0.0 && self.is_ground(gap.normal));
+            let deeper = deepest.is_none_or(|(other, id)| (gap.distance, solid) < (other.distance, id));
+            if gap.distance < self.skin * 0.75 && holds && deeper {
+                deepest = Some((gap, solid));
+            }
+        });
+        deepest.map(|(gap, _)| gap)
+    }
+
+    /// Whether the way from one place to another crosses no solid but those that it starts in.
+    fn can_escape(&self, from: DVec2, to: DVec2, time: f64) -> bool {
+        let (mover, mut clear) = (self.at(from, to - from), true);
+        self.each_piece(&mover, Some(time), |_, piece| {
+            let outside = !piece.one_way && gap(&mover, &piece.mover, 0.0).distance > 0.0;
+            clear &= !(outside && sweep(&mover, &piece.mover, 0.0, 0.0..1.0).is_some());
+        });
+        clear
+    }
+
+    /// The nearest free place, for a character that was spawned, teleported or turned into a solid.
+    fn unstick(&self, start: DVec2, time: f64) -> DVec2 {
+        let is_free = |pos: DVec2| self.deepest_overlap(pos, time).is_none();
+        let mut pos = start;
+        for _ in 0..4 {
+            match self.deepest_overlap(pos, time) {
+                Some(gap) => pos += self.push_out(gap),
+                None if pos == start || self.can_escape(start, pos, time) => return pos,
+                None => break,
+            }
+        }
+        // Inside a floor of tiles, each tile only pushes it into the next.
+        let step = f64::from(self.core.shape.reach()).max(1.0) / 4.0;
+        let ways = [self.up, self.up.perp(), -self.up.perp(), -self.up];
+        let mut places = (1..=16).flat_map(|steps| ways.map(|way| start + way * step * f64::from(steps)));
+        places.find(|place| is_free(*place) && self.can_escape(start, *place, time)).unwrap_or(start)
+    }
+
+    fn slide(&self, stride: &mut Stride, mut delta: DVec2, was_grounded: bool) {
+        let (mut time, mut last) = (0.0, None::<(DVec2, DVec2)>);
+        for _ in 0..MAX_DEFLECTIONS {
+            let mover = self.at(stride.pos - delta * time, delta);
+            let surface = self.first_surface(&mover, time, None);
+            let until = surface.map_or(1.0, |surface| surface.time);
+            stride.legs.push(Leg { from: mover.from, delta, during: time..until });
+            (stride.pos, time) = (mover.at(until), until);
+            let Some(surface) = surface else { return };
+            stride.pos += self.push_out(Gap { distance: surface.gap.distance.max(0.0), ..surface.gap });
+            let normal = surface.gap.normal;
+            let mut yielding = normal;
+            if self.is_ground(normal) {
+                stride.ground = Some(surface.solid);
+                yielding = if self.has_gravity { self.up } else { normal };
+            } else if self.has_gravity && (was_grounded || stride.ground.is_some()) && normal.dot(self.up) > 1e-6 {
+                // To someone walking, a slope too steep to stand on is a wall and no ramp.
+                let level = (normal - self.up * normal.dot(self.up)).normalize();
+                if delta.dot(self.up) <= 0.0 || stride.vel.dot(self.up) <= 0.0 {
+                    yielding = level;
+                }
+            }
+            delta -= yielding * ((delta - surface.delta).dot(normal).min(0.0) / yielding.dot(normal));
+            stride.vel -= yielding * stride.vel.dot(yielding).min(0.0);
+            if let Some((other, other_delta)) = last.filter(|(other, moves)| (delta - *moves).dot(*other) < -1e-9) {
+                // Wedged between two surfaces: the only travel left is that which both allow.
+                let across = normal.perp_dot(other);
+                if across.abs() < 1e-6 {
+                    delta -= normal * delta.dot(normal);
+                } else {
+                    delta = (normal.perp() * other_delta.dot(other) - other.perp() * surface.delta.dot(normal)) / across;
+                    if stride.vel.dot(other) < 0.0 {
+                        stride.vel = DVec2::ZERO;
+                    }
+                    if normal.dot(self.up) > 0.0 && other.dot(self.up) > 0.0 {
+                        stride.ground = Some(surface.solid);
+                    }
+                }
+            }
+            last = Some((normal, surface.delta));
+        }
+        stride.legs.push(Leg { from: stride.pos, delta: DVec2::ZERO, during: time..1.0 });
+    }
+
+    /// Keeps a walker on ground that falls away under it, and finds out whether there is any.
+    fn settle(&self, stride: &mut Stride, walked: f64) {
+        let probe = self.at(stride.pos, -self.up * (walked * STEEPEST_DROP + 2.0 * self.skin));
+        match self.first_surface(&probe, 0.0, Some(1.0)) {
+            Some(surface) if self.is_ground(surface.gap.normal) => {
+                stride.pos = probe.at(surface.time) + self.push_out(surface.gap);
+                stride.vel -= self.up * stride.vel.dot(self.up);
+                stride.ground = Some(surface.solid);
+            }
+            Some(_) => {}
+            None => stride.ground = None,
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn move_character(&mut self, handle: Handle) {
+        let (&pose, &velocity, forces, footing) =
+            self.entities.parts::<(&Pose, &Velocity, Option<&Forces>, &Footing)>(handle);
+        let (forces, footing) = (forces.copied().unwrap_or(Forces::NONE), footing.clone());
+        let nudge = self.nudges.get(&handle).copied().unwrap_or_default();
+        let free = Pose { pos: pose.pos + forces.travel(velocity.vel) + nudge, angle: pose.angle + velocity.spin * DT };
+        let vel = forces.accelerate(velocity.vel);
+        let (start, end) = (pose.pos.truncate().as_dvec2(), free.pos.truncate().as_dvec2());
+        let mut stride = Stride { pos: end, vel: vel.truncate().as_dvec2(), ground: None, legs: Vec::new() };
+        let skin = skin(start);
+        if let Some(core) = self.form(handle).shape().filter(|_| end.is_finite()).map(|shape| shape.inset(skin as f32)) {
+            let kinds = self.kinds_in(&Filter::Solids);
+            let space = Space { entities: &self.entities, legs: &self.legs };
+            let solids = self.indexes.prepare(&kinds, space, false);
+            let (up, has_gravity) = (upward(forces.gravity), forces.gravity != Vec3::ZERO);
+            let core = Mover::still(&core, glam::Vec2::ZERO, free.angle);
+            let walk = Walk { solids: self.indexes.get(solids), space, own: handle, core, skin, up, has_gravity };
+            let ground = footing.ground.filter(|ground| space.entities.alive(*ground));
+            let ridden = ground.and_then(|ground| Body::of(ground, space.entities)).map(|body| body.carry(start));
+            let own = end - start;
+            stride.pos = walk.unstick(start, 0.0);
+            walk.slide(&mut stride, own + ridden.unwrap_or_default(), footing.grounded);
+            let rising = own.dot(up) > 0.0 || stride.vel.dot(up) > 0.0;
+            if has_gravity && !rising && (footing.grounded || stride.ground.is_some()) {
+                walk.settle(&mut stride, own.perp_dot(up).abs());
+            }
+        }
+        let first_leg = self.legs.len() as u32;
+        self.legs.append(&mut stride.legs);
+        let (pose, velocity, footing) = self.entities.parts::<(&mut Pose, &mut Velocity, &mut Footing)>(handle);
+        *pose = Pose { pos: stride.pos.as_vec2().extend(free.pos.z), ..free };
+        velocity.vel = stride.vel.as_vec2().extend(vel.z);
+        *footing = Footing { grounded: stride.ground.is_some(), ground: stride.ground, legs: first_leg..self.legs.len() as u32 };
+        self.entities.note_change(handle);
+    }
+}

@@ -1,0 +1,261 @@
+//! Storage: the hecs world, its components, and the lists that give entities an order.
+
+use glam::Vec3;
+use reprise_geometry::Forces;
+use serde::{Deserialize, Serialize};
+
+use crate::character::Footing;
+use crate::{Collider, Form, KindId, Kinds, Tick};
+
+/// An entity's number. Numbers rise in order of spawning and are never used again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct EntityId(pub u64);
+
+/// An entity and where to find it. Handles sort by id.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle {
+    /// Its number.
+    pub id: EntityId,
+    /// A small index that a later entity may reuse. It is no part of the game's state.
+    pub slot: u32,
+}
+
+/// Where an entity is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    /// Its origin.
+    pub pos: Vec3,
+    /// Its turn about z, in radians.
+    pub angle: f32,
+}
+
+/// How its pose changes in a second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Velocity {
+    /// The change of `pos`.
+    pub vel: Vec3,
+    /// The change of `angle`.
+    pub spin: f32,
+}
+
+/// A pose and a velocity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    /// Where it is.
+    pub pose: Pose,
+    /// How it moves.
+    pub velocity: Velocity,
+}
+
+/// An entity as drawing sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Sighting {
+    /// Which one.
+    pub handle: Handle,
+    /// The look that was set for it.
+    pub look: u32,
+    /// Its pose when the last motion began, or since the last teleport.
+    pub before: Pose,
+    /// Its pose now.
+    pub pose: Pose,
+}
+
+/// The pose at the start of the last motion.
+#[derive(Clone, Copy)]
+pub(crate) struct Before(pub Pose);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Class {
+    pub kind: KindId,
+    pub form: u32,
+    pub look: u32,
+    /// The reach of its collider; infinite for tiles, and negative if it has none.
+    pub reach: f32,
+}
+
+/// Marks an entity whose placement a script keeps a copy of. The number is the script's own.
+#[derive(Clone, Copy)]
+pub(crate) struct Mirror(pub usize);
+
+/// What is known of an entity without a visit to hecs.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub entity: hecs::Entity,
+    pub id: EntityId,
+    pub born: Tick,
+    /// 0 for never.
+    pub expires: Tick,
+    /// Rises whenever a copy in an index goes out of date.
+    pub revision: u32,
+    /// The motion after which its position was last written.
+    pub teleported: u32,
+    pub kind: KindId,
+    pub owner: u16,
+    pub alive: bool,
+    pub has_touched: bool,
+}
+
+/// The entities of exactly one kind.
+#[derive(Default)]
+pub(crate) struct Members {
+    /// By id. Dead ones stay until they outnumber the living.
+    pub list: Vec<Handle>,
+    pub alive: usize,
+    pub may_be_solid: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Entities {
+    pub ecs: hecs::World,
+    pub slots: Vec<Slot>,
+    pub members: Vec<Members>,
+    /// One for each kind, then one for each entity that has its own.
+    pub forms: Vec<Form>,
+    free_forms: Vec<u32>,
+    /// Counts motions, from 1.
+    pub clock: u32,
+    /// For each kind, the last `clock` at which a member moved or changed.
+    pub stirred: Vec<u32>,
+    /// Colliders changed since the last motion began, each with the revision that it got.
+    pub changes: Vec<(Handle, u32)>,
+}
+
+fn reach(form: &Form) -> f32 {
+    match &form.collider {
+        Some(Collider::Shape(shape)) => shape.reach(),
+        Some(Collider::Tiles(_)) => f32::INFINITY,
+        None => -1.0,
+    }
+}
+
+impl Entities {
+    pub fn new(kinds: &Kinds) -> Self {
+        let forms: Vec<Form> = kinds.ids().map(|kind| kinds.spec(kind).form.clone()).collect();
+        let members = forms.iter().map(|form| Members { may_be_solid: form.solid, ..Members::default() }).collect();
+        Self { members, stirred: vec![0; forms.len()], forms, clock: 1, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn slot(&self, handle: Handle) -> &Slot {
+        &self.slots[handle.slot as usize]
+    }
+
+    #[inline]
+    pub fn slot_mut(&mut self, handle: Handle) -> &mut Slot {
+        &mut self.slots[handle.slot as usize]
+    }
+
+    /// Whether it is still stored. A removed entity is, until the tick's removal phase.
+    #[inline]
+    pub fn exists(&self, handle: Handle) -> bool {
+        self.slots.get(handle.slot as usize).is_some_and(|slot| slot.id == handle.id)
+    }
+
+    #[inline]
+    pub fn alive(&self, handle: Handle) -> bool {
+        self.slots.get(handle.slot as usize).is_some_and(|slot| slot.id == handle.id && slot.alive)
+    }
+
+    /// Components that every stored entity has.
+    #[inline]
+    pub fn parts<Q: hecs::Query>(&mut self, handle: Handle) -> Q::Item<'_> {
+        let entity = self.slot(handle).entity;
+        self.ecs.query_one_mut::<Q>(entity).expect("a stored entity has its core components")
+    }
+
+    /// Adds, replaces or takes away a component that only some entities have.
+    pub fn set_part<T: hecs::Component>(&mut self, handle: Handle, part: Option<T>) {
+        let entity = self.slot(handle).entity;
+        match part {
+            Some(part) => self.ecs.insert_one(entity, part).expect("the entity is stored"),
+            None => drop(self.ecs.remove_one::<T>(entity)),
+        }
+    }
+
+    pub fn insert(&mut self, id: EntityId, kind: KindId, look: u32, owner: u16, born: Tick, at: Placement) -> Handle {
+        let form = &self.forms[kind.index()];
+        let (forces, character) = (forces(form), form.character);
+        let class = Class { kind, form: kind.0.into(), look, reach: reach(form) };
+        let (unset, before) = (Handle::default(), Before(at.pose));
+        let entity = match forces {
+            Some(forces) => self.ecs.spawn((unset, class, before, at.pose, at.velocity, forces)),
+            None => self.ecs.spawn((unset, class, before, at.pose, at.velocity)),
+        };
+        let handle = Handle { id, slot: entity.id() };
+        let revision = self.slots.get(handle.slot as usize).map_or(0, |slot| slot.revision);
+        let slot =
+            Slot { entity, id, born, expires: 0, revision, teleported: 0, kind, owner, alive: true, has_touched: false };
+        if self.slots.len() <= handle.slot as usize {
+            self.slots.resize(handle.slot as usize + 1, Slot { id: EntityId(0), alive: false, ..slot });
+        }
+        *self.slot_mut(handle) = slot;
+        *self.parts::<&mut Handle>(handle) = handle;
+        if character {
+            self.set_part(handle, Some(Footing::default()));
+        }
+        let members = &mut self.members[kind.index()];
+        members.list.push(handle);
+        members.alive += 1;
+        if class.reach >= 0.0 {
+            self.note_change(handle);
+        }
+        handle
+    }
+
+    /// Tells the indexes that their copy of this entity is out of date.
+    pub fn note_change(&mut self, handle: Handle) {
+        let slot = &mut self.slots[handle.slot as usize];
+        slot.revision = slot.revision.wrapping_add(1);
+        self.stirred[slot.kind.index()] = self.clock;
+        self.changes.push((handle, slot.revision));
+    }
+
+    pub fn set_form(&mut self, handle: Handle, form: Form) {
+        let class = *self.parts::<&Class>(handle);
+        if form.character != self.forms[class.form as usize].character {
+            self.set_part(handle, form.character.then(Footing::default));
+        }
+        self.set_part(handle, forces(&form));
+        self.members[class.kind.index()].may_be_solid |= form.solid;
+        let place = if class.form as usize >= self.members.len() { Some(class.form) } else { self.free_forms.pop() };
+        let place = place.unwrap_or_else(|| {
+            self.forms.push(Form::default());
+            self.forms.len() as u32 - 1
+        });
+        *self.parts::<&mut Class>(handle) = Class { form: place, reach: reach(&form), ..class };
+        self.forms[place as usize] = form;
+        self.note_change(handle);
+    }
+
+    /// Hides an entity from counts and queries.
+    pub fn kill(&mut self, handle: Handle) {
+        let slot = &mut self.slots[handle.slot as usize];
+        (slot.alive, slot.revision) = (false, slot.revision.wrapping_add(1));
+        self.members[slot.kind.index()].alive -= 1;
+    }
+
+    /// Frees a killed entity.
+    pub fn erase(&mut self, handle: Handle) {
+        let class = *self.parts::<&Class>(handle);
+        if class.form as usize >= self.members.len() {
+            self.free_forms.push(class.form);
+        }
+        let slot = &mut self.slots[handle.slot as usize];
+        slot.id = EntityId(0);
+        self.ecs.despawn(slot.entity).expect("the entity is stored");
+        let members = &mut self.members[class.kind.index()];
+        if members.list.len() > 2 * members.alive + 8 {
+            members.list.retain(|member| self.slots[member.slot as usize].id == member.id);
+        }
+    }
+
+    /// The living entities of exactly `kind`, by id.
+    #[inline]
+    pub fn living(&self, kind: KindId) -> impl Iterator<Item = Handle> {
+        self.members[kind.index()].list.iter().copied().filter(|handle| self.alive(*handle))
+    }
+}
+
+fn forces(form: &Form) -> Option<Forces> {
+    (form.gravity != Vec3::ZERO || form.drag != 0.0).then(|| Forces::new(form.gravity, form.drag))
+}

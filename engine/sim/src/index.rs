@@ -1,0 +1,150 @@
+//! Spatial indexes, one for each set of kinds that contacts or queries ask about.
+//!
+//! An index is built when first needed after a motion, and kept for as long as none of its kinds moves.
+//! Entities that change in between are listed beside the grid, so a script may teleport and query by turns.
+
+use glam::Vec2;
+use reprise_geometry::{Bounds, Grid, Mover};
+use rustc_hash::FxHashMap;
+
+use crate::KindId;
+use crate::body::{Body, BodyParts, Space};
+
+/// An index that nobody has asked for in this many motions is dropped.
+const IDLE_MOTIONS: u32 = 120;
+/// A longer sweep is looked up in stretches, since the box around a long diagonal holds mostly misses.
+const STRETCH: f64 = 96.0;
+
+#[derive(Default)]
+pub(crate) struct Index {
+    kinds: Vec<KindId>,
+    pub bodies: Vec<Body>,
+    pub bounds: Vec<Bounds>,
+    pub grid: Grid,
+    /// How many of `bodies` the grid holds.
+    gridded: usize,
+    built: u32,
+    used: u32,
+    /// How far it has read the list of changes.
+    cursor: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Indexes {
+    list: Vec<Index>,
+    places: FxHashMap<Vec<KindId>, usize>,
+}
+
+impl Indexes {
+    /// Brings the index over `kinds` up to date and returns its number, which holds until the next motion.
+    /// With `whole`, the grid itself holds every body.
+    pub fn prepare(&mut self, kinds: &[KindId], space: Space, whole: bool) -> usize {
+        let place = self.places.get(kinds).copied().unwrap_or_else(|| {
+            self.places.insert(kinds.to_vec(), self.list.len());
+            self.list.push(Index { kinds: kinds.to_vec(), ..Index::default() });
+            self.list.len() - 1
+        });
+        self.list[place].refresh(space, whole);
+        place
+    }
+
+    #[inline]
+    pub fn get(&self, place: usize) -> &Index {
+        &self.list[place]
+    }
+
+    pub fn retire_unused(&mut self, clock: u32) {
+        if self.list.iter().any(|index| clock - index.used > IDLE_MOTIONS) {
+            self.list.retain(|index| clock - index.used <= IDLE_MOTIONS);
+            self.places = self.list.iter().enumerate().map(|(place, index)| (index.kinds.clone(), place)).collect();
+        }
+    }
+}
+
+impl Index {
+    fn refresh(&mut self, space: Space, whole: bool) {
+        let entities = space.entities;
+        if self.used != entities.clock {
+            self.used = entities.clock;
+            if self.kinds.iter().any(|kind| entities.stirred[kind.index()] >= self.built) {
+                return self.rebuild(space);
+            }
+            self.cursor = entities.changes.len();
+        }
+        let room = if whole { 0 } else { 16 + 4 * self.gridded.isqrt() };
+        for &(handle, revision) in &entities.changes[self.cursor..] {
+            let slot = entities.slot(handle);
+            if slot.revision == revision && slot.alive && self.kinds.binary_search(&slot.kind).is_ok() {
+                self.extend(Body::of(handle, entities), space);
+                if self.bodies.len() > self.gridded + room {
+                    break;
+                }
+            }
+        }
+        self.cursor = entities.changes.len();
+        if self.bodies.len() > self.gridded + room {
+            self.rebuild(space);
+        }
+    }
+
+    #[inline]
+    fn extend(&mut self, body: Option<Body>, space: Space) {
+        let Some(body) = body else { return };
+        let bounds = space.bounds(&body);
+        if bounds.size().is_finite() {
+            self.bounds.push(bounds);
+            self.bodies.push(body);
+        }
+    }
+
+    fn rebuild(&mut self, space: Space) {
+        let entities = space.entities;
+        self.bodies.clear();
+        self.bounds.clear();
+        let view = entities.ecs.view::<BodyParts>();
+        for place in 0..self.kinds.len() {
+            for handle in entities.living(self.kinds[place]) {
+                let parts = view.get(entities.slot(handle).entity);
+                self.extend(parts.and_then(|parts| Body::new(handle, parts, entities)), space);
+            }
+        }
+        self.grid.rebuild(&self.bounds);
+        (self.gridded, self.built, self.cursor) = (self.bodies.len(), entities.clock, entities.changes.len());
+    }
+
+    /// The body at that place in the list, unless its entity has changed or gone since.
+    #[inline]
+    pub fn current(&self, item: u32, space: Space) -> Option<&Body> {
+        Some(&self.bodies[item as usize]).filter(|body| space.entities.slot(body.handle).revision == body.revision)
+    }
+
+    #[inline]
+    fn items(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
+        self.grid.query(area, &mut visit);
+        (self.gridded..self.bodies.len()).filter(|&item| self.bounds[item].meets(area)).for_each(|item| visit(item as u32));
+    }
+
+    /// Visits each body whose box meets `area`, once, in no particular order.
+    #[inline]
+    pub fn near<'a>(&'a self, area: &Bounds, space: Space, mut visit: impl FnMut(&'a Body)) {
+        self.items(area, |item| self.current(item, space).into_iter().for_each(&mut visit));
+    }
+
+    /// Visits each body that may come within `margin` of `mover`, once, in no particular order.
+    #[inline]
+    pub fn along<'a>(&'a self, mover: &Mover, margin: f64, space: Space, mut visit: impl FnMut(&'a Body)) {
+        let area = |mover: &Mover| mover.bounds().grown(Vec2::splat(margin as f32));
+        let stretches = (mover.delta.abs().min_element() / STRETCH).min(self.gridded as f64 / 16.0) as usize;
+        if stretches < 2 {
+            return self.near(&area(mover), space, visit);
+        }
+        let (mut found, delta) = (Vec::new(), mover.delta / stretches as f64);
+        for stretch in 0..stretches {
+            let part = Mover { from: mover.from + delta * stretch as f64, delta, ..*mover };
+            self.items(&area(&part), |item| found.push(item));
+        }
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().filter_map(|item| self.current(item, space)).for_each(&mut visit);
+    }
+}

@@ -1,0 +1,132 @@
+//! What the simulation knows of each kind: its form, its ancestors, and which kinds it wants to touch.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use reprise_geometry::Shape;
+use serde::{Deserialize, Serialize};
+
+use crate::{Tick, Tiles};
+
+/// A kind's place in the order of definition.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct KindId(pub u16);
+
+impl KindId {
+    /// For indexing a list that has an entry for each kind.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What an entity collides as.
+#[derive(Clone, Debug)]
+pub enum Collider {
+    /// One convex shape.
+    Shape(Shape),
+    /// A grid of shapes whose top left corner is the entity's position. It does not turn.
+    Tiles(Arc<Tiles>),
+}
+
+/// The physical fields of a kind, or of an entity that overrides some of them.
+#[derive(Clone, Debug, Default)]
+pub struct Form {
+    /// `None` touches nothing, and no query finds it.
+    pub collider: Option<Collider>,
+    /// Stops characters and, by default, trajectories.
+    pub solid: bool,
+    /// A solid that stops characters only from above.
+    pub one_way: bool,
+    /// Stops at solids and slides along them.
+    pub character: bool,
+    /// Acceleration, per second squared.
+    pub gravity: Vec3,
+    /// The rate at which speed decays, per second.
+    pub drag: f32,
+}
+
+impl Form {
+    /// The collider, if it is a single shape.
+    #[inline]
+    pub fn shape(&self) -> Option<&Shape> {
+        match &self.collider {
+            Some(Collider::Shape(shape)) => Some(shape),
+            _ => None,
+        }
+    }
+}
+
+/// One kind, with inheritance already resolved.
+#[derive(Clone, Debug, Default)]
+pub struct KindSpec {
+    /// The form that its entities start with.
+    pub form: Form,
+    /// How many ticks its entities last.
+    pub lifetime: Option<Tick>,
+    /// Opaque to the simulation: how it is drawn, with 0 for not at all.
+    pub look: u32,
+    /// The kind itself and all that it inherits from, the most specific first.
+    pub lineage: Vec<KindId>,
+    /// The kinds for which it has a `touch` or `untouch` handler.
+    pub listens: Vec<KindId>,
+    /// Whether it has any `untouch` handler.
+    pub hears_parting: bool,
+}
+
+/// Every kind of a game, and how they relate.
+#[derive(Default)]
+pub struct Kinds {
+    specs: Vec<KindSpec>,
+    families: Vec<Vec<KindId>>,
+    partners: Vec<Vec<KindId>>,
+}
+
+impl Kinds {
+    /// Works out descendants and the pairs whose contacts someone listens for.
+    pub fn new(specs: Vec<KindSpec>) -> Self {
+        let ids = || (0..specs.len()).map(|index| KindId(index as u16));
+        let mut families = vec![Vec::new(); specs.len()];
+        for kind in ids() {
+            specs[kind.index()].lineage.iter().for_each(|ancestor| families[ancestor.index()].push(kind));
+        }
+        let mut partners = vec![Vec::new(); specs.len()];
+        for kind in ids() {
+            for &other in specs[kind.index()].listens.iter().flat_map(|named| &families[named.index()]) {
+                partners[kind.index()].push(other);
+                partners[other.index()].push(kind);
+            }
+        }
+        for list in &mut partners {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Self { specs, families, partners }
+    }
+
+    /// Every kind, in order of definition.
+    pub fn ids(&self) -> impl Iterator<Item = KindId> + use<> {
+        (0..self.specs.len()).map(|index| KindId(index as u16))
+    }
+
+    /// What was given for `kind`.
+    #[inline]
+    pub fn spec(&self, kind: KindId) -> &KindSpec {
+        &self.specs[kind.index()]
+    }
+
+    /// `kind` and its descendants, in order.
+    pub fn family(&self, kind: KindId) -> &[KindId] {
+        &self.families[kind.index()]
+    }
+
+    /// Whether `kind` is `ancestor` or descends from it.
+    pub fn is(&self, kind: KindId, ancestor: KindId) -> bool {
+        self.spec(kind).lineage.contains(&ancestor)
+    }
+
+    /// The kinds whose contact with `kind` either side listens for, in order.
+    pub(crate) fn partners(&self, kind: KindId) -> &[KindId] {
+        &self.partners[kind.index()]
+    }
+}

@@ -1,0 +1,204 @@
+//! Questions about the world as it stands: overlaps, rays, sweeps and predicted flights.
+
+use glam::{DVec2, Vec2, Vec3};
+use reprise_geometry::{Bounds, Forces, Impact, Mover, Shape, TICKS_PER_SECOND, gap, sweep, tolerance};
+use smallvec::SmallVec;
+
+use crate::body::{Body, Piece, Space, margin};
+use crate::character::{lands_on, skin, upward};
+use crate::index::Index;
+use crate::{Form, Handle, KindId, Placement, Tick, World};
+
+/// A flight is looked up in the index this many ticks at a time.
+const TICKS_PER_LOOKUP: usize = 12;
+
+/// Which entities a query considers.
+#[derive(Clone, Debug)]
+pub enum Filter {
+    /// Every entity with a collider.
+    Any,
+    /// Those that are solid.
+    Solids,
+    /// Those of these kinds or their descendants.
+    Families(SmallVec<[KindId; 4]>),
+}
+
+/// The first thing that a ray, a sweep or a flight meets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// What it meets.
+    pub entity: Handle,
+    /// Where the moving shape's origin is then.
+    pub pos: Vec3,
+    /// Points toward the moving shape.
+    pub normal: Vec3,
+    /// For a flight, seconds from launch. Otherwise the share of the way.
+    pub time: f64,
+}
+
+/// A flight to predict.
+pub struct Throw<'a> {
+    /// What flies. With no shape it is a point.
+    pub form: &'a Form,
+    /// How it starts.
+    pub at: Placement,
+    /// How far to look.
+    pub ticks: Tick,
+    /// What ends it.
+    pub stop: &'a Filter,
+    /// The entity that flies, if it is one.
+    pub ignore: Option<Handle>,
+}
+
+/// The entities that one query considers.
+struct Search<'a> {
+    index: &'a Index,
+    space: Space<'a>,
+    only_solids: bool,
+    ignore: Option<Handle>,
+}
+
+impl Search<'_> {
+    #[inline]
+    fn admit(&self, body: &Body) -> Option<Body> {
+        let wanted = Some(body.handle) != self.ignore && (!self.only_solids || self.space.form(body).solid);
+        wanted.then(|| body.at_rest(self.space))
+    }
+
+    /// Improves on `first` with the pieces of `body` that `counts` accepts. Ties go to the lower id.
+    #[inline]
+    fn strike(
+        &self,
+        mover: &Mover,
+        (body, margin): (&Body, f64),
+        first: &mut Option<(Impact, Handle)>,
+        counts: impl Fn(&Piece, Impact) -> bool,
+    ) {
+        self.space.each_piece(body, mover, |piece| {
+            if let Some(impact) = sweep(mover, &piece.mover, margin, 0.0..1.0)
+                && first.is_none_or(|(best, id)| (impact.time, body.handle) < (best.time, id))
+                && (impact.time > 0.0 || mover.delta.dot(impact.normal) < 0.0)
+                && counts(&piece, impact)
+            {
+                *first = Some((impact, body.handle));
+            }
+        });
+    }
+}
+
+fn hit(mover: &Mover, (impact, entity): (Impact, Handle)) -> Hit {
+    let (pos, normal) = (mover.at(impact.time).as_vec2().extend(0.0), impact.normal.as_vec2().extend(0.0));
+    Hit { entity, pos, normal, time: impact.time }
+}
+
+impl World {
+    /// The kinds whose entities a filter may let through, in order.
+    pub fn kinds_in(&self, filter: &Filter) -> SmallVec<[KindId; 16]> {
+        match filter {
+            Filter::Any => self.kinds.ids().collect(),
+            Filter::Solids => self.kinds.ids().filter(|kind| self.entities.members[kind.index()].may_be_solid).collect(),
+            Filter::Families(named) => {
+                let mut kinds: SmallVec<_> = named.iter().flat_map(|kind| self.kinds.family(*kind)).copied().collect();
+                kinds.sort_unstable();
+                kinds.dedup();
+                kinds
+            }
+        }
+    }
+
+    fn search(&mut self, filter: &Filter, ignore: Option<Handle>) -> Search<'_> {
+        let kinds = self.kinds_in(filter);
+        let space = Space { entities: &self.entities, legs: &self.legs };
+        let place = self.indexes.prepare(&kinds, space, false);
+        Search { index: self.indexes.get(place), space, only_solids: matches!(filter, Filter::Solids), ignore }
+    }
+
+    /// The entities that overlap a shape or are level with it, by id.
+    pub fn overlap(&mut self, shape: &Shape, pos: Vec2, angle: f32, filter: &Filter) -> Vec<Handle> {
+        let (search, mover, mut found) = (self.search(filter, None), Mover::still(shape, pos, angle), Vec::new());
+        search.index.near(&mover.bounds(), search.space, |body| {
+            let Some(body) = search.admit(body) else { return };
+            search.space.each_piece(&body, &mover, |piece| {
+                if found.last() != Some(&body.handle) && gap(&mover, &piece.mover, 0.0).distance <= 0.0 {
+                    found.push(body.handle);
+                }
+            });
+        });
+        found.sort_unstable();
+        found
+    }
+
+    /// Whether an entity overlaps, or rests against, any other that the filter lets through.
+    pub fn touching(&mut self, handle: Handle, filter: &Filter) -> bool {
+        let search = self.search(filter, Some(handle));
+        let Some(own) = Body::of(handle, search.space.entities).map(|body| body.at_rest(search.space)) else { return false };
+        let mut touching = false;
+        search.index.near(&search.space.bounds(&own), search.space, |body| {
+            touching = touching || search.admit(body).is_some_and(|body| search.space.in_contact(&own, &body, 0.0));
+        });
+        touching
+    }
+
+    /// The first surface that a mover meets. One that it is leaving does not count,
+    /// nor, if the mover is a point, a shape that it starts inside.
+    pub fn cast(&mut self, mover: &Mover, filter: &Filter, ignore: Option<Handle>) -> Option<Hit> {
+        let (search, mut first) = (self.search(filter, ignore), None);
+        let counts = |piece: &Piece, impact: Impact| {
+            impact.time > 0.0 || mover.shape.reach() > 0.0 || gap(mover, &piece.mover, 0.0).distance > -tolerance(mover.from)
+        };
+        search.index.along(mover, 0.0, search.space, |body| {
+            search.admit(body).inspect(|body| search.strike(mover, (body, 0.0), &mut first, counts));
+        });
+        first.map(|first| hit(mover, first))
+    }
+
+    /// Fills `points` with where the throw is after each tick, ending at the impact if there is one.
+    /// It takes the steps and makes the tests that [`Self::advance`] would.
+    pub fn predict(&mut self, throw: &Throw, points: &mut Vec<Vec3>) -> Option<Hit> {
+        let (search, point) = (self.search(throw.stop, throw.ignore), Shape::point());
+        let (shape, forces) = (throw.form.shape().unwrap_or(&point), Forces::new(throw.form.gravity, throw.form.drag));
+        let Placement { mut pose, mut velocity } = throw.at;
+        let mut near: SmallVec<[(Body, Bounds); 8]> = SmallVec::new();
+        points.clear();
+        while points.len() < throw.ticks as usize {
+            let (done, mut from) = (points.len(), pose.pos);
+            let mut area = Bounds::between(from.truncate(), from.truncate());
+            for _ in 0..TICKS_PER_LOOKUP.min(throw.ticks as usize - done) {
+                pose.pos += forces.travel(velocity.vel);
+                velocity.vel = forces.accelerate(velocity.vel);
+                area = area.join(Bounds::between(pose.pos.truncate(), pose.pos.truncate()));
+                points.push(pose.pos);
+            }
+            let farthest: DVec2 = area.min.abs().max(area.max.abs()).as_dvec2();
+            let room = Vec2::splat(shape.reach() + 2.0 * skin(farthest) as f32);
+            near.clear();
+            search.index.near(&area.grown(room), search.space, |body| {
+                near.extend(search.admit(body).map(|body| (body.clone(), search.space.bounds(&body).grown(room))));
+            });
+            for tick in done..points.len() {
+                let (to, from_angle) = (points[tick], pose.angle);
+                pose.angle += velocity.spin * reprise_geometry::DT;
+                let path = Bounds::between(std::mem::replace(&mut from, to).truncate(), to.truncate());
+                if !near.iter().any(|(_, bounds)| bounds.meets(&path)) {
+                    continue;
+                }
+                let start = if tick == 0 { throw.at.pose.pos } else { points[tick - 1] };
+                let mover = Mover::new(shape, start.truncate(), to.truncate(), from_angle, pose.angle);
+                let mut first = None;
+                for (body, _) in near.iter().filter(|(_, bounds)| bounds.meets(&path)) {
+                    let margin = margin(throw.form, search.space.form(body), mover.from);
+                    search.strike(&mover, (body, margin), &mut first, |piece, impact| {
+                        let passes_up = piece.one_way && throw.form.character && search.only_solids;
+                        !passes_up || lands_on(&mover, piece, impact, upward(throw.form.gravity), margin)
+                    });
+                }
+                if let Some(first) = first.map(|first| hit(&mover, first)) {
+                    points.truncate(tick);
+                    points.push(first.pos);
+                    return Some(Hit { time: (tick as f64 + first.time) / f64::from(TICKS_PER_SECOND), ..first });
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,114 @@
+//! The world as plain data, for snapshots. Forms and looks are left out: they follow from kinds and scripts' fields.
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::character::Footing;
+use crate::family::{Child, Hanging};
+use crate::{EntityId, Handle, KindId, Kinds, Placement, Pose, Tick, Velocity, World};
+
+/// One entity.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct EntityRecord {
+    /// Its number.
+    pub id: EntityId,
+    /// Its kind.
+    pub kind: KindId,
+    /// The package that spawned it.
+    pub owner: u16,
+    born: Tick,
+    expires: Tick,
+    /// Where it is and how it moves.
+    pub at: Placement,
+}
+
+/// The world between two ticks. Every list is in order of id.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct WorldRecord {
+    /// The last tick played.
+    pub tick: Tick,
+    last_id: EntityId,
+    /// Every living entity. What refers to one that is taken out of this list is dropped on restore.
+    pub entities: Vec<EntityRecord>,
+    children: Vec<(EntityId, Hanging<EntityId>)>,
+    standing: Vec<(EntityId, Option<EntityId>)>,
+    nudges: Vec<(EntityId, Vec3)>,
+    contacts: Vec<[EntityId; 2]>,
+}
+
+impl WorldRecord {
+    /// Takes out the entities that `keep` refuses, and their descendants. It may edit the rest.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut EntityRecord) -> bool) -> Vec<EntityRecord> {
+        let mut gone: Vec<EntityRecord> = self.entities.extract_if(.., |entity| !keep(entity)).collect();
+        let mut checked = 0;
+        while checked < gone.len() {
+            let parents: rustc_hash::FxHashSet<EntityId> = gone[checked..].iter().map(|entity| entity.id).collect();
+            checked = gone.len();
+            let orphans: Vec<EntityId> =
+                self.children.extract_if(.., |(_, link)| parents.contains(&link.parent)).map(|(id, _)| id).collect();
+            gone.extend(self.entities.extract_if(.., |entity| orphans.binary_search(&entity.id).is_ok()));
+        }
+        gone
+    }
+}
+
+impl World {
+    /// Everything that later ticks depend on.
+    pub fn record(&mut self) -> WorldRecord {
+        let all = self.all(&self.kinds.ids().collect::<Vec<_>>());
+        let (slots, view) = (&self.entities.slots, self.entities.ecs.view::<(&Pose, &Velocity, Option<&Child>, Option<&Footing>)>());
+        let mut record = WorldRecord { tick: self.tick, last_id: self.last_id, ..WorldRecord::default() };
+        record.entities.reserve(all.len());
+        for handle in all {
+            let (id, slot) = (handle.id, &slots[handle.slot as usize]);
+            let Some((&pose, &velocity, child, footing)) = view.get(slot.entity) else { continue };
+            let at = Placement { pose, velocity };
+            record.entities.push(EntityRecord { id, kind: slot.kind, owner: slot.owner, born: slot.born, expires: slot.expires, at });
+            record.children.extend(child.map(|child| (id, Hanging { parent: child.parent.id, local: child.local })));
+            if let Some(footing) = footing.filter(|footing| footing.grounded) {
+                record.standing.push((id, footing.ground.filter(|ground| self.alive(*ground)).map(|ground| ground.id)));
+            }
+        }
+        record.nudges = self.nudges.iter().map(|(handle, delta)| (handle.id, *delta)).collect();
+        record.nudges.sort_unstable_by_key(|(id, _)| *id);
+        record.contacts = self.contacts.ongoing.keys().map(|pair| pair.map(|handle| handle.id)).collect();
+        record.contacts.sort_unstable();
+        record
+    }
+
+    /// The recorded entities with their kinds' forms, and their handles.
+    /// Give them their own forms, then call [`Self::restore_relations`].
+    pub fn restore(kinds: Kinds, record: &WorldRecord) -> (Self, FxHashMap<EntityId, Handle>) {
+        let mut world = Self::new(kinds);
+        (world.tick, world.last_id) = (record.tick, record.last_id);
+        let handles = record.entities.iter().map(|entity| {
+            let look = world.kinds.spec(entity.kind).look;
+            let handle = world.entities.insert(entity.id, entity.kind, look, entity.owner, entity.born, entity.at);
+            world.set_lifetime(handle, entity.expires.checked_sub(record.tick).filter(|left| *left > 0));
+            (entity.id, handle)
+        });
+        let handles = handles.collect();
+        (world, handles)
+    }
+
+    /// Restores attachments, footing, pending moves and contacts.
+    pub fn restore_relations(&mut self, record: &WorldRecord, handles: &FxHashMap<EntityId, Handle>) {
+        let find = |id: &EntityId| handles.get(id).copied();
+        for (child, link) in &record.children {
+            if let (Some(child), Some(parent)) = (find(child), find(&link.parent)) {
+                self.link(child, Child { parent, local: link.local });
+            }
+        }
+        for (handle, ground) in record.standing.iter().filter_map(|(id, ground)| Some((find(id)?, ground))) {
+            if let Some(footing) = self.entities.parts::<Option<&mut Footing>>(handle) {
+                *footing = Footing { grounded: true, ground: ground.as_ref().and_then(find), legs: 0..0 };
+            }
+        }
+        self.nudges = record.nudges.iter().filter_map(|(id, delta)| Some((find(id)?, *delta))).collect();
+        for pair in record.contacts.iter().filter_map(|[a, b]| Some([find(a)?, find(b)?])) {
+            self.contacts.ongoing.insert(pair, 0);
+            pair.iter().for_each(|handle| self.entities.slot_mut(*handle).has_touched = true);
+        }
+    }
+}

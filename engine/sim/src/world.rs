@@ -1,0 +1,290 @@
+//! The world as a script sees it: spawning, removing, and reading and writing one entity.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use crate::character::{Footing, Leg};
+use crate::contacts::Contacts;
+use crate::entities::{Before, Class, Entities, Mirror};
+use crate::index::Indexes;
+use crate::{EntityId, Form, Handle, KindId, Kinds, Placement, Pose, Sighting, Tick, Velocity};
+
+const MAX_ENTITIES: u32 = 2_000_000;
+
+/// What the world refuses.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum WorldError {
+    /// The cap on entities.
+    #[error("the world is full: it holds at most 2,000,000 entities")]
+    Full,
+    /// The cap on contacts.
+    #[error("more than 2,000,000 pairs of entities touch at once")]
+    Crowded,
+    /// A chain of attachments would close.
+    #[error("an entity cannot be attached to itself or to one of its own children")]
+    Cycle,
+}
+
+/// What `spawn` needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Newborn {
+    /// Its kind.
+    pub kind: KindId,
+    /// Opaque to the simulation: the package that spawns it.
+    pub owner: u16,
+    /// Where it starts.
+    pub at: Placement,
+}
+
+/// Every entity of a game.
+#[derive(Default)]
+pub struct World {
+    pub(crate) kinds: Kinds,
+    pub(crate) entities: Entities,
+    pub(crate) indexes: Indexes,
+    pub(crate) contacts: Contacts,
+    pub(crate) tick: Tick,
+    pub(crate) last_id: EntityId,
+    /// May name entities whose lifetime has changed since; the slot decides.
+    expiries: BTreeMap<Tick, Vec<Handle>>,
+    /// Removed in this tick, in order.
+    pub(crate) doomed: Vec<Handle>,
+    pub(crate) nudges: FxHashMap<Handle, Vec3>,
+    pub(crate) children: BTreeMap<Handle, Vec<Handle>>,
+    /// The paths of this tick's characters.
+    pub(crate) legs: Vec<Leg>,
+}
+
+impl World {
+    /// An empty world at tick 0.
+    pub fn new(kinds: Kinds) -> Self {
+        Self { entities: Entities::new(&kinds), kinds, ..Self::default() }
+    }
+
+    /// The kinds that it was made with.
+    #[inline]
+    pub fn kinds(&self) -> &Kinds {
+        &self.kinds
+    }
+
+    /// The tick being played, or the last one played.
+    #[inline]
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// Moves on to the next tick.
+    pub fn begin_tick(&mut self) {
+        self.tick += 1;
+    }
+
+    /// Whether `count` more entities fit.
+    pub fn room_for(&self, count: usize) -> Result<(), WorldError> {
+        if count > (MAX_ENTITIES - self.entities.ecs.len().min(MAX_ENTITIES)) as usize { Err(WorldError::Full) } else { Ok(()) }
+    }
+
+    /// Adds an entity with its kind's form, look and lifetime.
+    pub fn spawn(&mut self, new: Newborn) -> Result<Handle, WorldError> {
+        self.room_for(1)?;
+        self.last_id.0 += 1;
+        let spec = self.kinds.spec(new.kind);
+        let handle = self.entities.insert(self.last_id, new.kind, spec.look, new.owner, self.tick, new.at);
+        self.set_lifetime(handle, spec.lifetime);
+        Ok(handle)
+    }
+
+    /// Whether it has not been removed.
+    #[inline]
+    pub fn alive(&self, handle: Handle) -> bool {
+        self.entities.alive(handle)
+    }
+
+    /// Whether it can still be read and written: it is alive, or was removed in this tick.
+    /// Every other method that takes a handle needs this to hold.
+    #[inline]
+    pub fn exists(&self, handle: Handle) -> bool {
+        self.entities.exists(handle)
+    }
+
+    /// Its kind.
+    #[inline]
+    pub fn kind_of(&self, handle: Handle) -> KindId {
+        self.entities.slot(handle).kind
+    }
+
+    /// The tick in which it was spawned.
+    #[inline]
+    pub fn born(&self, handle: Handle) -> Tick {
+        self.entities.slot(handle).born
+    }
+
+    /// Where it is and how it moves.
+    #[inline]
+    pub fn placement(&mut self, handle: Handle) -> Placement {
+        let (&pose, &velocity) = self.entities.parts::<(&Pose, &Velocity)>(handle);
+        Placement { pose, velocity }
+    }
+
+    /// Where it is.
+    #[inline]
+    pub fn pose(&mut self, handle: Handle) -> Pose {
+        *self.entities.parts::<&Pose>(handle)
+    }
+
+    /// Its velocity, to read or write.
+    #[inline]
+    pub fn velocity(&mut self, handle: Handle) -> &mut Velocity {
+        self.entities.parts::<&mut Velocity>(handle)
+    }
+
+    /// Puts it somewhere else without a sweep, its children too, and cancels its later contacts in this tick.
+    pub fn teleport(&mut self, handle: Handle, pos: Vec3) {
+        let (before, pose) = self.entities.parts::<(&mut Before, &mut Pose)>(handle);
+        (before.0.pos, pose.pos) = (pos, pos);
+        self.entities.slot_mut(handle).teleported = self.entities.clock;
+        self.after_placing(handle);
+    }
+
+    /// Turns it without a sweep.
+    pub fn turn_to(&mut self, handle: Handle, angle: f32) {
+        let (before, pose) = self.entities.parts::<(&mut Before, &mut Pose)>(handle);
+        (before.0.angle, pose.angle) = (angle, angle);
+        self.after_placing(handle);
+    }
+
+    fn after_placing(&mut self, handle: Handle) {
+        self.entities.note_change(handle);
+        if !self.children.is_empty() {
+            self.rehang(handle);
+        }
+    }
+
+    /// Adds to its next motion.
+    pub fn nudge(&mut self, handle: Handle, delta: Vec3) {
+        *self.nudges.entry(handle).or_default() += delta;
+    }
+
+    /// Its form: its own, or else its kind's.
+    pub fn form(&mut self, handle: Handle) -> &Form {
+        let form = self.entities.parts::<&Class>(handle).form;
+        &self.entities.forms[form as usize]
+    }
+
+    /// Gives it a form of its own.
+    pub fn set_form(&mut self, handle: Handle, form: Form) {
+        self.entities.set_form(handle, form);
+    }
+
+    /// Gives it another look.
+    pub fn set_look(&mut self, handle: Handle, look: u32) {
+        self.entities.parts::<&mut Class>(handle).look = look;
+    }
+
+    /// Has it removed that many ticks from now, or never.
+    pub fn set_lifetime(&mut self, handle: Handle, ticks: Option<Tick>) {
+        let due = ticks.map(|ticks| self.tick.saturating_add(ticks));
+        self.entities.slot_mut(handle).expires = due.unwrap_or(0);
+        if let Some(due) = due {
+            self.expiries.entry(due).or_default().push(handle);
+        }
+    }
+
+    /// Whether a character stands on a solid.
+    pub fn grounded(&mut self, handle: Handle) -> bool {
+        self.entities.parts::<Option<&Footing>>(handle).is_some_and(|footing| footing.grounded)
+    }
+
+    /// The solid that a character stands on.
+    pub fn ground(&mut self, handle: Handle) -> Option<Handle> {
+        self.entities.parts::<Option<&Footing>>(handle)?.ground.filter(|ground| self.alive(*ground))
+    }
+
+    /// Removes an entity and its children, unless it is already removed. They join [`Self::doomed`].
+    pub fn remove(&mut self, handle: Handle) {
+        if !self.alive(handle) {
+            return;
+        }
+        let mut next = self.doomed.len();
+        self.doomed.push(handle);
+        self.detach(handle);
+        while let Some(&handle) = self.doomed.get(next) {
+            self.entities.kill(handle);
+            self.doomed.extend(self.children.remove(&handle).unwrap_or_default());
+            next += 1;
+        }
+    }
+
+    /// Removes the entities whose lifetime ends in this tick, by id.
+    pub fn expire(&mut self) {
+        let mut due = self.expiries.remove(&self.tick).unwrap_or_default();
+        due.sort_unstable();
+        for handle in due {
+            if self.alive(handle) && self.entities.slot(handle).expires == self.tick {
+                self.remove(handle);
+            }
+        }
+    }
+
+    /// The entities removed in this tick, in order.
+    pub fn doomed(&self) -> &[Handle] {
+        &self.doomed
+    }
+
+    /// Frees the doomed. Their handles are void from here on.
+    pub fn bury(&mut self) {
+        for handle in self.doomed.drain(..) {
+            if !self.nudges.is_empty() {
+                self.nudges.remove(&handle);
+            }
+            self.entities.erase(handle);
+        }
+    }
+
+    /// How many entities are alive.
+    pub fn population(&self) -> usize {
+        self.entities.members.iter().map(|members| members.alive).sum()
+    }
+
+    /// How many living entities are of any of `kinds`.
+    pub fn count(&self, kinds: &[KindId]) -> usize {
+        kinds.iter().map(|kind| self.entities.members[kind.index()].alive).sum()
+    }
+
+    /// The living entities of any of `kinds`, by id.
+    pub fn all(&self, kinds: &[KindId]) -> Vec<Handle> {
+        let mut all: Vec<Handle> = kinds.iter().flat_map(|kind| self.entities.living(*kind)).collect();
+        all.sort();
+        all
+    }
+
+    /// Marks or unmarks an entity for [`Self::each_mirror`].
+    pub fn set_mirror(&mut self, handle: Handle, token: Option<usize>) {
+        self.entities.set_part(handle, token.map(Mirror));
+    }
+
+    /// Visits each marked entity with its token, in no particular order.
+    #[inline]
+    pub fn each_mirror(&mut self, mut visit: impl FnMut(usize, &Handle, &Pose, &mut Velocity)) {
+        let query = self.entities.ecs.query_mut::<(&Mirror, &Handle, &Pose, &mut Velocity)>();
+        query.into_iter().for_each(|(mirror, handle, pose, velocity)| visit(mirror.0, handle, pose, velocity));
+    }
+
+    /// How to draw one entity.
+    pub fn sighting(&mut self, handle: Handle) -> Sighting {
+        let (class, before, &pose) = self.entities.parts::<(&Class, &Before, &Pose)>(handle);
+        Sighting { handle, look: class.look, before: before.0, pose }
+    }
+
+    /// Visits each stored entity that has a look, in no particular order.
+    #[inline]
+    pub fn each_visible(&self, mut visit: impl FnMut(Sighting, &Self)) {
+        let mut query = self.entities.ecs.query::<(&Handle, &Class, &Before, &Pose)>();
+        query.iter().for_each(|(&handle, class, before, &pose)| {
+            if class.look != 0 {
+                visit(Sighting { handle, look: class.look, before: before.0, pose }, self);
+            }
+        });
+    }
+}
