@@ -1,2 +1,5 @@
-//! The binary.
-fn main(){}
+//! The `reprise` program.
+
+fn main() -> std::process::ExitCode {
+    reprise_cli::main()
+}

@@ -1,6 +1,8 @@
 //! Games and mods as files: manifests, folders and zips, load order, data tables, maps and file watching.
 
 mod manifest;
+mod map;
+mod map_guard;
 mod order;
 mod package;
 mod problem;
@@ -11,6 +13,7 @@ mod tests;
 mod watch;
 
 pub use manifest::Manifest;
+pub use map::{Figure, Layer, LayerContent, Map, MapObject, Tile};
 pub use order::load_order;
 pub use package::{File, Origin, Package, join_path};
 pub use problem::{Problem, did_you_mean};

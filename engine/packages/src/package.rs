@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -98,6 +99,16 @@ impl Package {
             let help = did_you_mean(path, self.files.keys().map(String::as_str));
             Problem::new(format!("no file \"{path}\" in {}", self.id())).help(help)
         })
+    }
+
+    /// The package as a zip. The same files give the same bytes.
+    pub fn to_zip(&self) -> Result<Vec<u8>, Problem> {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (path, file) in &self.files {
+            zip.start_file(path, zip::write::SimpleFileOptions::default()).map_err(Problem::new)?;
+            zip.write_all(file.as_ref()).map_err(Problem::new)?;
+        }
+        Ok(zip.finish().map_err(Problem::new)?.into_inner())
     }
 
     /// Reads a text file with `parse`, and places any problem in that file.

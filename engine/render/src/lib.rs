@@ -1,1 +1,14 @@
-//! A draw list in, pixels out.
+//! A draw list in, pixels out: to a window or a PNG.
+
+mod atlas;
+mod gpu;
+mod letterbox;
+mod painter;
+mod screen;
+mod screenshot;
+
+pub use gpu::{Gpu, RenderError};
+pub use letterbox::Letterbox;
+pub use painter::Painter;
+pub use screen::Screen;
+pub use screenshot::screenshot;

@@ -1,1 +1,29 @@
-//! A running game: input, history, reload, saves, replays and errors.
+//! A running game: its input, its history, reloading, saves and replays, and what an error does.
+
+mod container;
+mod game;
+mod history;
+mod home;
+mod inputs;
+mod library;
+mod live;
+mod preferences;
+mod recovery;
+mod replay;
+mod save;
+mod shelf;
+#[cfg(test)]
+mod tests;
+mod twin;
+
+pub use game::{Game, OnError, Report, Setup, Start};
+pub use home::Home;
+pub use library::Library;
+pub use live::LiveFiles;
+pub use preferences::Preferences;
+pub use replay::{Playback, Replay, Verdict};
+pub use save::Save;
+pub use twin::Twin;
+
+/// The real time that a tick stands for.
+pub const TICK: std::time::Duration = std::time::Duration::from_nanos(1_000_000_000 / 60);

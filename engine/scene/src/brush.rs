@@ -79,9 +79,7 @@ impl Brush {
 
     /// The style of one frame of a sheet, counted from 0.
     pub(crate) fn frame_style(&self, picture: &Rc<Picture>, sheet: &Sheet, frame: u32) -> Style {
-        let source = sheet.source(frame);
-        let size = sheet.size.unwrap_or(source.size() * picture.size) * sheet.scale;
-        self.style(Paint::Picture(picture.clone(), source), size / 2.0)
+        self.style(Paint::Picture(picture.clone(), sheet.source(frame)), sheet.extent(picture) / 2.0)
     }
 }
 
@@ -127,7 +125,7 @@ impl DrawList {
     pub fn shape(&mut self, brush: &Brush, spot: Spot, shape: &Shape) {
         match *shape.corners() {
             [_] => self.rect(brush, spot, Vec2::splat(if shape.radius() > 0.0 { shape.radius() * 2.0 } else { 4.0 }), f32::MAX),
-            [from, to] => self.line(brush, spot, [from, to], (shape.radius() * 2.0).max(1.0)),
+            [from, to] => self.line(brush, spot, [from, to], (shape.radius() * 2.0).max(brush.stroke)),
             [a, b, c, d] if a == -c && b == -d && a.y == b.y && b.x == c.x => self.rect(brush, spot, c * 2.0, 0.0),
             ref corners => self.polygon(brush, spot, corners),
         }

@@ -19,5 +19,5 @@ pub use look::{Look, Looks, Sheet};
 pub use particles::Burst;
 pub use picture::{Asset, Bitmap, Picture};
 pub use stage::{Cue, Music, Stage};
-pub use text::{Align, Face, Fonts, Glyph, Lettering};
+pub use text::{Align, Face, Fonts, Glyph, GlyphKey, Lettering};
 pub use tiles::{TileArt, TileImage};

@@ -122,7 +122,9 @@ impl DrawList {
         self.loose.push((layer, instance));
     }
 
-    pub(crate) fn finish(&mut self) {
+    /// Puts what has been drawn in order.
+    pub fn finish(&mut self) {
+        self.sorted.clear();
         self.loose.sort_by(|a, b| a.0.total_cmp(&b.0));
         self.sorted.extend(self.loose.iter().map(|(_, instance)| *instance));
         self.crowds.sort_by(|a, b| a.layer.total_cmp(&b.layer));

@@ -7,7 +7,7 @@ use reprise_geometry::{Bounds, DT};
 use reprise_sim::{Sighting, Tick, World};
 
 use crate::list::Crowd;
-use crate::{Asset, Brush, Spot, Stage, TileArt};
+use crate::{Asset, Brush, Picture, Spot, Stage, TileArt};
 
 /// When more entities than this share a look, they skip the sort by id and go under the rest of their layer.
 /// They are all the same picture, so their order hardly shows.
@@ -35,6 +35,11 @@ impl Default for Sheet {
 }
 
 impl Sheet {
+    /// The size at which a frame is drawn, negative where it is mirrored.
+    pub fn extent(&self, picture: &Picture) -> Vec2 {
+        self.size.unwrap_or(self.source(0).size() * picture.size) * self.scale
+    }
+
     pub(crate) fn source(&self, frame: u32) -> Bounds {
         let (columns, frame) = (self.frames.div_ceil(self.rows), frame % self.frames);
         let (cell, grid) = (Vec2::new((frame % columns) as f32, (frame / columns) as f32), Vec2::new(columns as f32, self.rows as f32));
@@ -43,7 +48,7 @@ impl Sheet {
 }
 
 /// The visual fields of a kind, or of an entity that overrides some of them.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Look {
     /// Its picture.
     pub sprite: Option<Asset>,
@@ -61,10 +66,16 @@ pub struct Look {
     pub frame: Option<u32>,
 }
 
+impl Default for Look {
+    fn default() -> Self {
+        Self { sprite: None, tiles: None, fill: None, brush: Brush::default(), sheet: Sheet::default(), fps: 12.0, frame: None }
+    }
+}
+
 impl Look {
     /// The frame shown `age` ticks after birth.
     #[inline]
-    pub fn frame_at(&self, age: Tick) -> u32 {
+    fn frame_at(&self, age: Tick) -> u32 {
         self.frame.unwrap_or_else(|| (f64::from(age) * f64::from(self.fps * DT) + 1e-4) as u32) % self.sheet.frames
     }
 }
@@ -103,14 +114,9 @@ impl Looks {
         number
     }
 
-    /// Frees a number.
+    /// Frees a number, unless it is 0.
     pub fn remove(&mut self, number: u32) {
-        self.free.push(number);
-    }
-
-    /// The look with that number.
-    pub fn get(&self, number: u32) -> &Look {
-        &self.looks[number as usize]
+        self.free.extend((number != 0).then_some(number));
     }
 
     /// The style of a look's first frame, added to the list on first use.

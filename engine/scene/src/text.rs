@@ -64,11 +64,14 @@ pub struct Lettering {
     pub align: Align,
 }
 
+/// Tells a glyph from every other.
+pub type GlyphKey = CacheKey;
+
 /// One glyph of one font.
 #[derive(Clone, Copy, Debug)]
 pub struct Glyph {
-    /// Tells it from every other glyph.
-    pub key: CacheKey,
+    /// Which one.
+    pub key: GlyphKey,
     /// The height of an em, in the game's units.
     pub size: f32,
 }
@@ -163,7 +166,7 @@ impl Fonts {
     }
 
     /// A glyph in white with an em of that many pixels, and where its top left corner is from its origin.
-    pub fn rasterise(&mut self, glyph: CacheKey, pixels: f32) -> Option<(Bitmap, IVec2)> {
+    pub fn rasterise(&mut self, glyph: GlyphKey, pixels: f32) -> Option<(Bitmap, IVec2)> {
         let (system, swash) = self.system();
         let image = swash.get_image_uncached(system, CacheKey { font_size_bits: pixels.to_bits(), ..glyph })?;
         let rgba = match image.content {

@@ -169,12 +169,6 @@ impl World {
         None
     }
 
-    /// Takes back a beginning that [`Self::next_touch`] gave, if either entity turns out to have been teleported.
-    pub fn cancel_if_teleported(&mut self, touch: &Touch) -> bool {
-        let moved = touch.pair.iter().any(|handle| self.entities.slot(*handle).teleported == self.entities.clock);
-        moved && touch.began.is_some() && self.contacts.ongoing.remove(&touch.pair).is_some()
-    }
-
     /// Ends the contacts of removed entities. Returns, by id, each survivor that listens for that, with what it touched.
     pub fn end_contacts_of_doomed(&mut self) -> Vec<Pair> {
         let (entities, mut bereft) = (&self.entities, Vec::new());

@@ -33,6 +33,11 @@ impl World {
         self.entities.parts::<Option<&Child>>(handle).map(|child| child.parent)
     }
 
+    /// Whether it has a parent or a child.
+    pub fn has_family(&mut self, handle: Handle) -> bool {
+        !self.children.is_empty() && (self.children.contains_key(&handle) || self.parent(handle).is_some())
+    }
+
     /// Hangs `child` on `parent` at `offset` in the parent's frame, or where it is now. It keeps its angle.
     pub fn attach(&mut self, child: Handle, parent: Handle, offset: Option<Vec3>) -> Result<(), WorldError> {
         let has_children = self.children.contains_key(&child);

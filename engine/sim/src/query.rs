@@ -1,13 +1,13 @@
 //! Questions about the world as it stands: overlaps, rays, sweeps and predicted flights.
 
 use glam::{DVec2, Vec2, Vec3};
-use reprise_geometry::{Bounds, Forces, Impact, Mover, Shape, TICKS_PER_SECOND, gap, sweep, tolerance};
+use reprise_geometry::{Bounds, Forces, Impact, Mover, Outline, Shape, TICKS_PER_SECOND, gap, sweep, tolerance};
 use smallvec::SmallVec;
 
 use crate::body::{Body, Piece, Space, margin};
 use crate::character::{lands_on, skin, upward};
 use crate::index::Index;
-use crate::{Form, Handle, KindId, Placement, Tick, World};
+use crate::{Form, Handle, KindId, Placement, Pose, Sighting, Tick, World};
 
 /// A flight is looked up in the index this many ticks at a time.
 const TICKS_PER_LOOKUP: usize = 12;
@@ -126,6 +126,18 @@ impl World {
         });
         found.sort_unstable();
         found
+    }
+
+    /// Visits each convex piece of a collider in an area, with its place and whether it is solid.
+    pub fn each_shape_in(&mut self, area: &Bounds, mut visit: impl FnMut(&Shape, Sighting, bool)) {
+        let Ok(frame) = Shape::new(&Outline::Box(area.size().extend(0.0))) else { return };
+        let (search, frame) = (self.search(&Filter::Any, None), Mover::still(&frame, area.min.midpoint(area.max), 0.0));
+        search.index.near(area, search.space, |body| {
+            search.space.each_piece(body, &frame, |Piece { mover, .. }| {
+                let pose = |time: f64| Pose { pos: mover.at(time).as_vec2().extend(0.0), angle: (mover.facing.to_angle() + mover.turn * time) as f32 };
+                visit(mover.shape, Sighting { handle: body.handle, look: 0, before: pose(0.0), pose: pose(1.0) }, search.space.form(body).solid);
+            });
+        });
     }
 
     /// Whether an entity overlaps, or rests against, any other that the filter lets through.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::character::Footing;
 use crate::family::{Child, Hanging};
-use crate::{EntityId, Handle, KindId, Kinds, Placement, Pose, Tick, Velocity, World};
+use crate::{EntityId, Handle, KindId, Kinds, Placement, Pose, Random, Tick, Velocity, World};
 
 /// One entity.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -38,6 +38,13 @@ pub struct WorldRecord {
 }
 
 impl WorldRecord {
+    /// Whether it could have come from a world with that many kinds and owners.
+    pub fn is_sound(&self, kinds: usize, owners: usize) -> bool {
+        let fits = |it: &EntityRecord| it.kind.index() < kinds && usize::from(it.owner) < owners && it.born <= self.tick;
+        let ids = [EntityId(0)].into_iter().chain(self.entities.iter().map(|it| it.id));
+        self.entities.iter().all(|it| fits(it) && it.id <= self.last_id) && ids.is_sorted_by(|a, b| a < b)
+    }
+
     /// Takes out the entities that `keep` refuses, and their descendants. It may edit the rest.
     pub fn retain(&mut self, mut keep: impl FnMut(&mut EntityRecord) -> bool) -> Vec<EntityRecord> {
         let mut gone: Vec<EntityRecord> = self.entities.extract_if(.., |entity| !keep(entity)).collect();
@@ -54,13 +61,22 @@ impl WorldRecord {
 }
 
 impl World {
-    /// Everything that later ticks depend on.
-    pub fn record(&mut self) -> WorldRecord {
+    /// A hash of every entity's id and pose that is far cheaper than a record.
+    pub fn pulse(&self) -> u64 {
+        let hash = |(handle, pose): (&Handle, &Pose)| {
+            let [x, y, z, angle] = pose.pos.extend(pose.angle).to_array().map(|part| u64::from(part.to_bits()));
+            Random::new(Random::new(handle.id.0 ^ x << 32 ^ y).bits() ^ z << 32 ^ angle).bits()
+        };
+        self.entities.ecs.query::<(&Handle, &Pose)>().iter().map(hash).fold(self.last_id.0, u64::wrapping_add)
+    }
+
+    /// Everything that later ticks depend on, and the handle of each entity in it.
+    pub fn record(&mut self) -> (WorldRecord, Vec<Handle>) {
         let all = self.all(&self.kinds.ids().collect::<Vec<_>>());
         let (slots, view) = (&self.entities.slots, self.entities.ecs.view::<(&Pose, &Velocity, Option<&Child>, Option<&Footing>)>());
         let mut record = WorldRecord { tick: self.tick, last_id: self.last_id, ..WorldRecord::default() };
         record.entities.reserve(all.len());
-        for handle in all {
+        for &handle in &all {
             let (id, slot) = (handle.id, &slots[handle.slot as usize]);
             let Some((&pose, &velocity, child, footing)) = view.get(slot.entity) else { continue };
             let at = Placement { pose, velocity };
@@ -74,7 +90,7 @@ impl World {
         record.nudges.sort_unstable_by_key(|(id, _)| *id);
         record.contacts = self.contacts.ongoing.keys().map(|pair| pair.map(|handle| handle.id)).collect();
         record.contacts.sort_unstable();
-        record
+        (record, all)
     }
 
     /// The recorded entities with their kinds' forms, and their handles.

@@ -69,6 +69,11 @@ impl World {
         &self.kinds
     }
 
+    /// Gives its kinds back, for another world to use.
+    pub fn into_kinds(self) -> Kinds {
+        self.kinds
+    }
+
     /// The tick being played, or the last one played.
     #[inline]
     pub fn tick(&self) -> Tick {
@@ -257,6 +262,17 @@ impl World {
         let mut all: Vec<Handle> = kinds.iter().flat_map(|kind| self.entities.living(*kind)).collect();
         all.sort();
         all
+    }
+
+    /// The living entity of any of `kinds` that has the lowest id.
+    pub fn first(&self, kinds: &[KindId]) -> Option<Handle> {
+        kinds.iter().filter_map(|kind| self.entities.living(*kind).next()).min()
+    }
+
+    /// The living entity with that id.
+    pub fn find(&self, id: EntityId) -> Option<Handle> {
+        let within = |list: &[Handle]| list.binary_search_by_key(&id, |handle| handle.id).ok().map(|place| list[place]);
+        self.entities.members.iter().find_map(|members| within(&members.list)).filter(|handle| self.alive(*handle))
     }
 
     /// Marks or unmarks an entity for [`Self::each_mirror`].

@@ -1,0 +1,65 @@
+//! `reprise mods` and `reprise pack`.
+
+use std::path::PathBuf;
+
+use reprise_packages::Problem;
+use reprise_runtime::{Library, Preferences};
+
+use crate::arguments::Mods;
+use crate::outcome::{Outcome, Status, say};
+
+pub fn mods(library: &Library, action: &Mods) -> Outcome {
+    let (mut preferences, problem) = Preferences::read(&library.home);
+    problem.inspect(|problem| eprintln!("warning: {problem}"));
+    let before = preferences.mods.clone();
+    match action {
+        Mods::List { game } => list(library, &preferences, game.as_deref())?,
+        Mods::Install { path } => {
+            let package = library.install(path)?;
+            say(format!("installed {} {}", package.id(), package.manifest.version));
+            if let Some(Err(problem)) = package.manifest.game.is_some().then(|| library.switch(&mut preferences, package.id(), true)) {
+                eprintln!("warning: {} stays off: {problem}", package.id());
+            }
+        }
+        Mods::Remove { id } => {
+            library.switch(&mut preferences, id, false)?;
+            library.uninstall(id)?;
+            say(format!("removed {id}"));
+        }
+        Mods::Enable { id } => library.switch(&mut preferences, id, true)?,
+        Mods::Disable { id } if before.contains(id) => library.switch(&mut preferences, id, false)?,
+        Mods::Disable { id } => drop(library.by_id(id)?),
+    }
+    if preferences.mods != before {
+        preferences.write(&library.home)?;
+        preferences.mods.difference(&before).for_each(|id| say(format!("{id} is on")));
+        before.difference(&preferences.mods).for_each(|id| say(format!("{id} is off")));
+    }
+    Ok(Status::Success)
+}
+
+fn list(library: &Library, preferences: &Preferences, game: Option<&str>) -> Result<(), Problem> {
+    let game = game.map(|name| library.find(name)).transpose()?;
+    let (packages, problems) = library.all();
+    problems.iter().for_each(|problem| eprintln!("warning: {problem}"));
+    let mut rows = vec![["MOD", "VERSION", "GAME", "STATE", "FROM", "TITLE"].map(String::from)];
+    for package in packages {
+        let (manifest, id) = (&package.manifest, package.id());
+        if let Some(target) = manifest.game.as_deref().filter(|target| game.as_ref().is_none_or(|game| game.id() == *target)) {
+            let state = if preferences.mods.contains(id) { "on" } else { "off" };
+            let from = if library.installed(id).is_some() { "installed" } else { "bundled" };
+            rows.push([id, &manifest.version.to_string(), target, state, from, &manifest.title].map(|text| text.replace(char::is_control, " ")));
+        }
+    }
+    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0) + 2;
+    rows.iter().for_each(|row| say(row.iter().enumerate().map(|(column, text)| format!("{text:0$}", width(column))).collect::<String>().trim_end()));
+    Ok(())
+}
+
+pub fn pack(library: &Library, name: &str, output: Option<PathBuf>) -> Outcome {
+    let package = library.find(name)?;
+    let path = output.unwrap_or_else(|| format!("{}-{}.zip", package.id(), package.manifest.version).into());
+    Library::write_zip(&package, &path)?;
+    say(format!("wrote {}", path.display()));
+    Ok(Status::Success)
+}

@@ -1,0 +1,20 @@
+//! The commands that open a window: the launcher, `play` and `dev`.
+
+use reprise_app::{Launch, Opening};
+use reprise_runtime::{Library, Preferences};
+
+use crate::arguments::{Play, plain};
+use crate::outcome::{Outcome, Status};
+
+pub fn launcher(library: Library) -> Outcome {
+    reprise_app::open(library, Opening::Launcher).map(|()| Status::Success)
+}
+
+pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
+    let preferences = Preferences::read(&library.home).0;
+    let enabled: Vec<String> = preferences.mods.iter().filter(|_| !is_dev).cloned().collect();
+    let (program, _) = arguments.packages.program(&library, &enabled, preferences.choices())?;
+    arguments.bot.as_deref().map(|bot| program.find_bot(bot)).transpose()?;
+    let launch = Launch { program, is_dev, seed: arguments.seed, start: arguments.start.as_deref().map(plain), bot: arguments.bot.clone() };
+    reprise_app::open(library, Opening::Game(launch)).map(|()| Status::Success)
+}

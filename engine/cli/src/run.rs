@@ -1,0 +1,84 @@
+//! `reprise run`.
+
+use std::time::{Duration, Instant};
+
+use reprise_packages::Problem;
+use reprise_runtime::{Game, Library, LiveFiles, OnError, Save, Setup, Start, TICK, Twin};
+use reprise_script::Plain;
+
+use crate::arguments::{Run, plain};
+use crate::outcome::{Outcome, Transcript};
+
+/// Under `--watch`, how often a waiting game looks for a save.
+const POLL: Duration = Duration::from_millis(2);
+
+pub fn run(library: &Library, arguments: &Run) -> Outcome {
+    let (program, _) = arguments.packages.program(library, &[], Default::default())?;
+    arguments.bot.as_deref().map(|bot| program.find_bot(bot)).transpose()?;
+    let mut files = arguments.watch.then(|| LiveFiles::new(&program)).transpose()?;
+    let on_error = if arguments.watch { OnError::Wait } else { OnError::SwitchOff };
+    let setup = Setup { options: arguments.engine.options(), on_error, record_closely: arguments.record.is_some() };
+    let mut game = match &arguments.load {
+        Some(path) => Save::read(path, program.game().id())?.resume(program, setup, None),
+        None => {
+            let value = arguments.start.as_deref().map_or(Plain::Nil, plain);
+            Game::new(program, Start::Fresh { seed: arguments.seed, value, store: Default::default() }, setup)
+        }
+    };
+    let (mut transcript, mut times) = (Transcript::default(), Vec::new());
+    if let Err(problem) = play(&mut game, arguments, files.as_mut(), &mut transcript, &mut times) {
+        transcript.error(problem);
+    }
+    let written = write_files(&mut game, arguments);
+    let half = times.len() / 2;
+    let status = transcript.close(&mut game, arguments.timings.then_some(&mut times[half..]));
+    written.map(|()| status)
+}
+
+/// An error is that of a failed `--verify-state`; the game's own go to the transcript.
+fn play(game: &mut Game, arguments: &Run, mut files: Option<&mut LiveFiles>, transcript: &mut Transcript, times: &mut Vec<Duration>) -> Result<(), Problem> {
+    let (mut twin, mut played, mut due) = (Twin::default(), 0, Instant::now());
+    loop {
+        transcript.relay(game);
+        if let Some(stride) = arguments.verify_state.filter(|_| game.fault().is_none()) {
+            twin.follow(game, played % u64::from(stride) == 0 || arguments.ticks == Some(played))?;
+        }
+        let is_over = game.fault().is_none() && (arguments.ticks == Some(played) || game.vm().is_some_and(|vm| vm.finish().is_some()));
+        if is_over || (game.fault().is_some() && files.is_none()) {
+            return Ok(());
+        }
+        if let Some(files) = &mut files {
+            due = (due + TICK).max(Instant::now() - 4 * TICK);
+            while { files.poll(game); Instant::now() < due || game.fault().is_some() } {
+                transcript.relay(game);
+                std::thread::sleep(POLL);
+            }
+        }
+        let Some(input) = arguments.bot.as_deref().map_or(Some(Default::default()), |bot| game.ask_bot(bot, arguments.seed)) else { continue };
+        let start = Instant::now();
+        game.step(input);
+        played += u64::from(game.fault().is_none());
+        if arguments.timings || arguments.watch {
+            game.draw();
+            times.extend(arguments.timings.then(|| start.elapsed()));
+        }
+    }
+}
+
+fn write_files(game: &mut Game, arguments: &Run) -> Result<(), Problem> {
+    if game.vm().is_none() {
+        return Ok(());
+    }
+    if let Some(path) = &arguments.save {
+        let aside = Save::of(game)?.write(path)?;
+        aside.inspect(|copy| eprintln!("note: {} held something that this save does not; it is kept as {}", path.display(), copy.display()));
+    }
+    if let Some((path, replay)) = arguments.record.as_ref().and_then(|path| Some((path, game.replay()?))) {
+        replay.write(path)?;
+    }
+    if let Some(path) = &arguments.screenshot {
+        game.draw();
+        reprise_render::screenshot(&game.stage().borrow().list, path).map_err(Problem::new)?;
+    }
+    Ok(())
+}

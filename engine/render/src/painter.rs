@@ -1,0 +1,184 @@
+//! Draws a draw list. Instances go to the GPU as they are, and there is one draw call for each change of page.
+
+use std::ops::Range;
+
+use glam::{UVec2, Vec2, Vec4, vec4};
+use reprise_scene::{DrawList, Instance, Paint, Picture, Style};
+
+use crate::atlas::{Atlas, Region};
+use crate::{Gpu, Letterbox};
+
+/// These three match `sprites.wgsl`.
+const STYLES_PER_ROW: usize = 256;
+type PackedStyle = [Vec4; 5];
+#[derive(Clone, Copy)]
+enum Mode {
+    Picture,
+    PixelArt,
+    Glyph,
+    Rounded,
+    Slice,
+}
+
+/// No vector picture is rasterised larger than this a side.
+const MAX_RASTER: f32 = 4096.0;
+/// Above this many pixels to the em, glyphs come in steps of size and are scaled.
+const MAX_EXACT_GLYPH: f32 = 64.0;
+
+/// The pipeline, and what it has been given.
+pub struct Painter {
+    pipeline: wgpu::RenderPipeline,
+    atlas: Atlas,
+    frame: wgpu::Buffer,
+    styles: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    instances: Option<wgpu::Buffer>,
+    /// Each with its page.
+    calls: Vec<(u32, Range<u32>)>,
+}
+
+/// The next step up on a scale with that many steps to each doubling. A little over a step still counts as that step.
+fn step_up(scale: f32, steps: f32, slack: f32) -> f32 {
+    (((scale / slack).log2() * steps).ceil() / steps).exp2()
+}
+
+/// The size to rasterise a picture at. Sizes come in steps, so that something which grows is not rasterised each frame.
+fn raster_size(picture: &Picture, magnified: Vec2, window: f32, limit: u32) -> UVec2 {
+    let scale = if picture.is_pixels() {
+        Vec2::splat(step_up(magnified.max_element() * window, 1.0, 1.0).min(1.0))
+    } else {
+        magnified.map(|scale| step_up(scale.clamp(0.125, 64.0), 1.0, 1.2)) * step_up(window, 4.0, 1.01)
+    };
+    let limit = if picture.is_pixels() { limit as f32 } else { MAX_RASTER.min(limit as f32) };
+    (picture.size * scale).round().max(Vec2::ONE).min(Vec2::splat(limit)).as_uvec2()
+}
+
+fn corners(min: Vec2, max: Vec2) -> Vec4 {
+    vec4(min.x, min.y, max.x, max.y)
+}
+
+impl Painter {
+    /// For targets of that format, which should not be an sRGB one: colours blend as they are written.
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("sprites.wgsl"));
+        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Uint32];
+        let instance = wgpu::VertexBufferLayout { array_stride: size_of::<Instance>() as u64, step_mode: wgpu::VertexStepMode::Instance, attributes: &attributes };
+        let target = wgpu::ColorTargetState { format, blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), write_mask: wgpu::ColorWrites::COLOR };
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("sprites"),
+            layout: None,
+            vertex: wgpu::VertexState { module: &module, entry_point: None, compilation_options: Default::default(), buffers: &[Some(instance)] },
+            fragment: Some(wgpu::FragmentState { module: &module, entry_point: None, compilation_options: Default::default(), targets: &[Some(target)] }),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let (atlas, frame) = (Atlas::new(gpu, pipeline.get_bind_group_layout(1)), buffer(gpu, 32, wgpu::BufferUsages::UNIFORM));
+        Self { pipeline, atlas, frame, styles: None, instances: None, calls: Vec::new() }
+    }
+
+    /// Hands the GPU a draw list, to be shown that many pixels large. Do this again when either changes.
+    pub fn prepare(&mut self, gpu: &Gpu, list: &DrawList, pixels: UVec2) {
+        let (window, limits) = (Letterbox::new(list.view, pixels).scale, gpu.device.limits());
+        let zoom = |style: &Style| list.camera[1].zoom_at(style.parallax);
+        let raster = |style: &Style| {
+            let Paint::Picture(picture, source) = &style.paint else { return UVec2::ZERO };
+            raster_size(picture, style.rect.size().abs() / (source.size() * picture.size) * zoom(style), window, limits.max_texture_dimension_2d)
+        };
+        let styles = &list.styles[..list.styles.len().min(STYLES_PER_ROW * limits.max_texture_dimension_2d as usize)];
+        let rasters: Vec<UVec2> = styles.iter().map(raster).collect();
+        self.atlas.begin_frame(gpu);
+        let pictures = styles.iter().zip(&rasters).filter_map(|(style, size)| if let Paint::Picture(it, _) = &style.paint { Some((&**it, *size)) } else { None });
+        self.atlas.provide(gpu, pictures);
+        let pack = |(style, raster): (&Style, UVec2)| self.pack(gpu, list, style, raster, window * zoom(style)).unwrap_or_default();
+        let (mut packed, pages): (Vec<PackedStyle>, Vec<Option<u32>>) = styles.iter().zip(rasters).map(pack).unzip();
+        packed.resize(packed.len().next_multiple_of(STYLES_PER_ROW).max(STYLES_PER_ROW), PackedStyle::default());
+        self.upload_styles(gpu, &packed);
+        self.upload_instances(gpu, list, &pages);
+    }
+
+    /// A style as the shader reads it, and the page that it needs. `None` if it shows nothing.
+    fn pack(&mut self, gpu: &Gpu, list: &DrawList, style: &Style, raster: UVec2, scale: f32) -> Option<(PackedStyle, Option<u32>)> {
+        let mut rect = corners(style.rect.min, style.rect.max);
+        let texels = |region: Region, min: Vec2, max: Vec2| corners(region.corner.as_vec2() + min * region.size.as_vec2(), region.corner.as_vec2() + max * region.size.as_vec2());
+        let (mode, data, more, page) = match &style.paint {
+            Paint::Picture(picture, source) => {
+                let (region, mode) = (self.atlas.picture(picture, raster)?, if picture.is_pixels() { Mode::PixelArt } else { Mode::Picture });
+                (mode, texels(region, source.min, source.max), Vec2::ZERO, Some(region.page))
+            }
+            Paint::Glyph(glyph) => {
+                let wanted = glyph.size * scale;
+                let em = if wanted <= MAX_EXACT_GLYPH { wanted } else { step_up(wanted, 6.0, 1.0).min(512.0) };
+                let (region, offset) = self.atlas.glyph(gpu, &mut list.fonts.borrow_mut(), glyph.key, (em * 4.0).round().max(1.0) as u32)?;
+                rect = corners(offset.as_vec2(), offset.as_vec2() + region.size.as_vec2()) * (glyph.size / em);
+                (Mode::Glyph, texels(region, Vec2::ZERO, Vec2::ONE), Vec2::ZERO, Some(region.page))
+            }
+            Paint::Rounded { .. } if style.rect.max.min_element() <= 0.0 => return None,
+            Paint::Rounded { radius, stroke, soft } => (Mode::Rounded, corners(style.rect.max, Vec2::new(*radius, *stroke)), Vec2::new(*soft, 0.0), None),
+            Paint::Slice([centre, from, to]) => (Mode::Slice, corners(*centre, *from), *to, None),
+        };
+        let shows = style.colors != [Vec4::ZERO; 2];
+        shows.then(|| ([rect, data, style.colors[0], style.colors[1], vec4(f32::from(mode as u8), style.parallax, more.x, more.y)], page))
+    }
+
+    fn upload_styles(&mut self, gpu: &Gpu, packed: &[PackedStyle]) {
+        let size = UVec2::new(STYLES_PER_ROW as u32 * 5, (packed.len() / STYLES_PER_ROW) as u32);
+        self.styles.take_if(|(texture, _)| texture.height() < size.y);
+        let (texture, _) = self.styles.get_or_insert_with(|| {
+            let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+            let texture = gpu.texture(size.with_y(size.y.next_power_of_two()), wgpu::TextureFormat::Rgba32Float, usage);
+            let view = texture.create_view(&Default::default());
+            (texture, gpu.bind(&self.pipeline.get_bind_group_layout(0), [self.frame.as_entire_binding(), wgpu::BindingResource::TextureView(&view)]))
+        });
+        gpu.upload(texture, UVec2::ZERO, size, bytemuck::cast_slice(packed));
+    }
+
+    fn upload_instances(&mut self, gpu: &Gpu, list: &DrawList, pages: &[Option<u32>]) {
+        let runs = list.runs();
+        let bytes = runs.iter().map(|(run, _)| size_of_val(*run) as u64).sum::<u64>();
+        self.instances.take_if(|buffer| buffer.size() < bytes);
+        let buffer = self.instances.get_or_insert_with(|| buffer(gpu, (bytes + bytes / 4).next_multiple_of(4096).max(4096), wgpu::BufferUsages::VERTEX));
+        self.calls = vec![(0, 0..0)];
+        let mut done = 0;
+        for (run, is_one_picture) in runs {
+            gpu.queue.write_buffer(buffer, u64::from(done) * size_of::<Instance>() as u64, bytemuck::cast_slice(run));
+            for part in run.chunks(if is_one_picture { run.len() } else { 1 }) {
+                let (last, end) = (self.calls.len() - 1, done + part.len() as u32);
+                match pages.get(part[0].style as usize).copied().flatten().filter(|page| *page != self.calls[last].0) {
+                    Some(page) => self.calls.push((page, done..end)),
+                    None => self.calls[last].1.end = end,
+                }
+                done = end;
+            }
+        }
+    }
+
+    /// Draws what was prepared, `blend` of the way through its tick. Returns the pass, for an overlay to go on with.
+    pub fn paint(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture, list: &DrawList, blend: f32) -> wgpu::RenderPass<'static> {
+        let pixels = UVec2::new(target.width(), target.height());
+        let (place, [from, to]) = (Letterbox::new(list.view, pixels), list.camera);
+        let camera = from.pos.lerp(to.pos, blend).extend(from.zoom + (to.zoom - from.zoom) * blend).extend(blend);
+        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&[camera, corners(list.view, place.size)]));
+        let [r, g, b, _] = list.background.0.as_dvec4().to_array();
+        let view = target.create_view(&wgpu::TextureViewDescriptor { format: Some(target.format().remove_srgb_suffix()), ..Default::default() });
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), store: wgpu::StoreOp::Store };
+        let attachment = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() }).forget_lifetime();
+        let (Some((_, styles)), Some(instances)) = (&self.styles, &self.instances) else { return pass };
+        pass.set_viewport(place.corner.x, place.corner.y, place.size.x, place.size.y, 0.0, 1.0);
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, styles, &[]);
+        for (page, range) in self.calls.iter().filter(|(_, range)| !range.is_empty()) {
+            pass.set_bind_group(1, &self.atlas.pages[*page as usize].group, &[]);
+            // An offset, since OpenGL ES has no first instance.
+            pass.set_vertex_buffer(0, instances.slice(u64::from(range.start) * size_of::<Instance>() as u64..));
+            pass.draw(0..4, 0..range.len() as u32);
+        }
+        pass
+    }
+}
+
+pub(crate) fn buffer(gpu: &Gpu, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage: usage | wgpu::BufferUsages::COPY_DST, mapped_at_creation: false })
+}

@@ -1,0 +1,65 @@
+//! A window's surface.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use wgpu::CurrentSurfaceTexture as Current;
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
+
+use crate::gpu::no_device;
+use crate::{Gpu, RenderError};
+
+/// A device and the surface that it draws to.
+pub struct Screen {
+    /// The device.
+    pub gpu: Gpu,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+}
+
+impl Screen {
+    /// Opens a device for a window.
+    pub fn new<W>(window: Arc<W>) -> Result<Self, RenderError>
+    where
+        W: HasWindowHandle + HasDisplayHandle + std::fmt::Debug + Send + Sync + 'static,
+    {
+        Gpu::with_instance(
+            || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone())),
+            |instance| {
+                let surface = instance.create_surface(window.clone()).map_err(no_device)?;
+                let gpu = Gpu::open(instance, Some(&surface))?;
+                let mut config = surface.get_default_config(&gpu.adapter, 0, 0).ok_or_else(|| no_device("none can draw to the window"))?;
+                let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+                match surface.get_capabilities(&gpu.adapter).formats.into_iter().find(|format| plain.contains(format)) {
+                    Some(format) => config.format = format,
+                    None => config.view_formats.push(config.format.remove_srgb_suffix()),
+                }
+                config.present_mode = wgpu::PresentMode::AutoVsync;
+                Ok(Self { gpu, surface, config, window: window.clone() })
+            },
+        )
+    }
+
+    /// The format that pipelines must draw in.
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format.remove_srgb_suffix()
+    }
+
+    /// The texture for the next frame of a window of that size, or `None` if this frame must be skipped.
+    pub fn acquire(&mut self, pixels: UVec2) -> Option<wgpu::SurfaceTexture> {
+        let pixels = Some(pixels.min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d))).filter(|size| size.min_element() > 0)?;
+        if pixels != UVec2::new(self.config.width, self.config.height) {
+            (self.config.width, self.config.height) = pixels.into();
+            self.surface.configure(&self.gpu.device, &self.config);
+        }
+        let current = self.surface.get_current_texture();
+        if matches!(current, Current::Lost) {
+            self.surface = self.gpu.instance.create_surface(self.window.clone()).ok()?;
+        }
+        if matches!(current, Current::Lost | Current::Outdated | Current::Suboptimal(_)) {
+            self.config.width = 0;
+        }
+        if let Current::Success(texture) | Current::Suboptimal(texture) = current { Some(texture) } else { None }
+    }
+}

@@ -1,0 +1,84 @@
+//! The envelope of every file that Reprise stores: what it is, its format's version, and a checksum.
+//!
+//! `REPRISE`, a letter for the sort, the version in 4 bytes, and the XXH3 of the rest in 8, all little-endian.
+//! The rest is postcard, compressed as one LZ4 block after its length in 4 bytes.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use reprise_packages::Problem;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64;
+
+const MAGIC: &[u8] = b"REPRISE";
+const MAX_BYTES: usize = 2 << 30;
+const SORTS: [(u8, &str); 4] = [(b's', "a save"), (b'r', "a replay"), (b'd', "a game's stored data"), (b'l', "a leaderboard")];
+
+/// Something that is stored in a file of its own.
+pub(crate) trait Stored: Serialize + DeserializeOwned {
+    /// One of [`SORTS`].
+    const SORT: u8;
+    /// Rises with each change of the format, and `read` then gains a migration from the one before.
+    const VERSION: u32;
+}
+
+pub(crate) fn about(path: &Path, message: impl ToString) -> Problem {
+    Problem::new(message).in_file("", &path.display().to_string())
+}
+
+pub(crate) fn pack(value: &impl Serialize) -> Vec<u8> {
+    lz4_flex::compress_prepend_size(&postcard::to_stdvec(value).expect("plain data always encodes"))
+}
+
+pub(crate) fn unpack<T: DeserializeOwned>(packed: &[u8]) -> Option<T> {
+    // LZ4 shrinks nothing to less than a 255th.
+    lz4_flex::block::uncompressed_size(packed).ok().filter(|(size, _)| *size <= MAX_BYTES.min(packed.len() * 255))?;
+    postcard::from_bytes(&lz4_flex::decompress_size_prepended(packed).ok()?).ok()
+}
+
+fn decode<T: Stored>(bytes: &[u8]) -> Result<T, String> {
+    let name = |sort: u8| SORTS.iter().find(|(letter, _)| *letter == sort).map(|(_, name)| *name);
+    let (wanted, cut_short) = (name(T::SORT).unwrap_or_default(), || "the file is cut short or damaged".to_string());
+    let foreign = || if MAGIC.starts_with(bytes) { cut_short() } else { format!("the file is not {wanted} of Reprise") };
+    let (&sort, rest) = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first).ok_or_else(foreign)?;
+    if sort != T::SORT {
+        return Err(name(sort).map_or_else(foreign, |other| format!("the file is {other}, not {wanted}")));
+    }
+    let (version, rest) = rest.split_first_chunk().map(|(version, rest)| (u32::from_le_bytes(*version), rest)).ok_or_else(cut_short)?;
+    if version > T::VERSION {
+        return Err(format!("the file is from a newer Reprise (format {version}; this one reads {}); update Reprise to open it", T::VERSION));
+    }
+    let intact = rest.split_first_chunk().filter(|(sum, rest)| version == T::VERSION && u64::from_le_bytes(**sum) == xxh3_64(rest));
+    intact.and_then(|(_, rest)| unpack(rest)).ok_or_else(cut_short)
+}
+
+pub(crate) fn read<T: Stored>(path: &Path) -> Result<T, Problem> {
+    let is_plausible = |about: std::fs::Metadata| about.is_file() && about.len() <= MAX_BYTES as u64;
+    let bytes = path.metadata().and_then(|about| if is_plausible(about) { std::fs::read(path) } else { Err(io::Error::other("it is not a file of at most 2 GiB")) });
+    decode(&bytes.map_err(|error| about(path, format!("cannot read it: {error}")))?).map_err(|cause| about(path, cause))
+}
+
+/// Replaces a file in one step: a kill at any moment leaves the old contents or the new.
+pub(crate) fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), Problem> {
+    let write = || {
+        path.parent().filter(|parent| !parent.as_os_str().is_empty()).map(std::fs::create_dir_all).transpose()?;
+        let mut file = AtomicWriteFile::open(path)?;
+        parts.iter().try_for_each(|part| file.write_all(part))?;
+        file.commit()
+    };
+    write().map_err(|error| about(path, format!("cannot write it: {error}")))
+}
+
+pub(crate) fn write<T: Stored>(path: &Path, value: &T) -> Result<(), Problem> {
+    let packed = pack(value);
+    replace(path, &[MAGIC, &[T::SORT], &T::VERSION.to_le_bytes(), &xxh3_64(&packed).to_le_bytes(), &packed])
+}
+
+/// Copies a file that is about to be replaced to a name made from its contents, and returns that.
+pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, Problem> {
+    let bytes = std::fs::read(path).map_err(|error| about(path, format!("cannot read it: {error}")))?;
+    let copy = path.with_added_extension(format!("{:08x}.old", xxh3_64(&bytes) as u32));
+    replace(&copy, &[&bytes]).map(|()| copy)
+}

@@ -1,0 +1,355 @@
+//! A running game. Reloading, loading a save, rewinding and switching a mod are all one step:
+//! load the packages into a fresh VM and restore a snapshot into it. If that fails, the running VM is untouched.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use reprise_packages::Problem;
+use reprise_scene::Stage;
+use reprise_script::{Failure, Input, Options, Plain, Program, Snapshot, Store, Tick, Vm};
+use serde::{Deserialize, Serialize};
+
+use crate::history::{History, TICKS_BETWEEN_KEYFRAMES};
+use crate::inputs::Inputs;
+use crate::replay::{Recording, Replay};
+
+/// With [`Setup::record_closely`], a replay holds a hash of all state this often.
+const TICKS_BETWEEN_HASHES: Tick = 60;
+
+/// What a script error does. Either way the game first goes back to the end of the last good tick.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum OnError {
+    /// A failing mod is switched off and the game goes on; a failing game stops.
+    #[default]
+    SwitchOff,
+    /// The game waits for other code.
+    Wait,
+}
+
+/// How a run begins.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Start {
+    /// At tick 0.
+    Fresh {
+        /// For `math.random`.
+        seed: u64,
+        /// What "start" handlers get.
+        value: Plain,
+        /// What `store` holds.
+        store: Store,
+    },
+    /// From a snapshot of this code or other.
+    From(Snapshot),
+}
+
+/// How a game runs.
+#[derive(Clone, Copy, Default)]
+pub struct Setup {
+    /// For each of its VMs.
+    pub options: Options,
+    /// What an error does.
+    pub on_error: OnError,
+    /// Whether its replay gets a quick hash of every tick, and so can name the very tick at which it strays.
+    pub record_closely: bool,
+}
+
+/// Something that a game has to tell.
+pub enum Report {
+    /// A line from `print`.
+    Print(String),
+    /// Something that stops nothing.
+    Warning(Problem),
+    /// A script error, with a replay that leads up to it if it happened in play.
+    Error(Problem, Option<Box<Replay>>),
+    /// A mod was switched off.
+    ModOff(String),
+    /// New code is running.
+    Reloaded,
+    /// `store.set` was called.
+    StoreChanged,
+    /// The shell asks for something.
+    Request(Plain),
+    /// A new run has begun.
+    Restarted,
+}
+
+impl Report {
+    /// The line for standard error, if it is a diagnostic.
+    pub fn notice(&self) -> Option<String> {
+        match self {
+            Self::Warning(problem) => Some(format!("warning: {problem}")),
+            Self::Error(problem, _) => Some(format!("error: {problem}")),
+            Self::ModOff(id) => Some(format!("note: the mod {id} is switched off")),
+            Self::Reloaded => Some("note: reloaded".into()),
+            _ => None,
+        }
+    }
+}
+
+/// One game, with its past.
+pub struct Game {
+    /// The newest code that has loaded. While the past is on show, the VM may be of older code.
+    pub(crate) program: Rc<Program>,
+    /// `None` until the game has started.
+    pub(crate) vm: Option<Vm>,
+    pub(crate) setup: Setup,
+    pub(crate) history: History,
+    pub(crate) recording: Recording,
+    pub(crate) fault: Option<Problem>,
+    pub(crate) reports: Vec<Report>,
+    stage: Rc<RefCell<Stage>>,
+}
+
+impl Game {
+    /// Loads and starts a game. If that fails it has a [`Self::fault`], and [`Self::reload`] tries again.
+    pub fn new(program: Rc<Program>, start: Start, setup: Setup) -> Self {
+        let recording = Recording::new(start, &program);
+        let (history, stage) = Default::default();
+        let mut game = Self { program, vm: None, setup, history, recording, fault: None, reports: Vec::new(), stage };
+        game.begin();
+        game
+    }
+
+    pub(crate) fn load(&self, program: &Rc<Program>, options: Options) -> Result<Vm, Failure> {
+        Vm::load(program, &self.stage, options)
+    }
+
+    fn begin(&mut self) {
+        let begun = self.switching_off_failures(self.program.clone(), |game, vm| match &game.recording.start {
+            Start::Fresh { seed, value, store } => vm.begin(*seed, value.clone(), store.clone()),
+            Start::From(snapshot) => vm.restore(snapshot),
+        });
+        let Some((vm, snapshot)) = begun else { return };
+        self.history = History::new(Inputs::starting_after(snapshot.tick));
+        let start = if let Start::From(_) = self.recording.start { Start::From(snapshot.clone()) } else { self.recording.start.clone() };
+        self.recording = Recording::new(start, vm.program());
+        self.recording.note_versions(&snapshot.blueprint.versions);
+        self.recording.note_hash(snapshot.tick, snapshot.hash());
+        self.adopt(vm, &snapshot);
+    }
+
+    /// Makes a VM the running one, after something from outside has changed the game.
+    pub(crate) fn adopt(&mut self, vm: Vm, snapshot: &Snapshot) {
+        self.history.add(snapshot, vm.program(), true);
+        (self.program, self.vm, self.fault) = (vm.program().clone(), Some(vm), None);
+        self.collect_output();
+    }
+
+    /// As [`Self::adopt`], for a change that no replay could repeat. Replays start from here on.
+    fn adopt_as_new_start(&mut self, vm: Vm, snapshot: Snapshot) {
+        self.adopt(vm, &snapshot);
+        self.recording = Recording::new(Start::From(snapshot), &self.program);
+    }
+
+    fn collect_output(&mut self) -> Option<Plain> {
+        let output = self.vm.as_ref()?.take_output();
+        self.reports.extend(output.prints.into_iter().map(Report::Print));
+        self.reports.extend(output.warnings.into_iter().map(Report::Warning));
+        self.reports.extend(output.requests.into_iter().map(Report::Request));
+        self.reports.extend(output.store_changed.then_some(Report::StoreChanged));
+        output.restart
+    }
+
+    /// Goes on under other code, with all state merged into it.
+    pub fn reload(&mut self, program: Rc<Program>) {
+        let Some(vm) = &mut self.vm else {
+            self.program = program;
+            return self.begin();
+        };
+        let before = match vm.snapshot() {
+            Ok(snapshot) => snapshot,
+            Err(failure) => return self.recover_unsavable(failure),
+        };
+        if let Some((vm, snapshot)) = self.switching_off_failures(program, |_, vm| vm.restore(&before)) {
+            self.reports.push(Report::Reloaded);
+            self.adopt_as_new_start(vm, snapshot);
+        }
+    }
+
+    /// Stops the game for a problem found outside it, such as a broken manifest.
+    pub fn halt(&mut self, problem: Problem) {
+        self.reports.push(Report::Error(problem.clone(), None));
+        self.fault = Some(problem);
+    }
+
+    /// Begins a new run of the same code, with the same store.
+    pub fn restart(&mut self, seed: u64, value: Plain) {
+        let store = self.vm.take().map(|vm| vm.store().clone()).unwrap_or_default();
+        self.recording = Recording::new(Start::Fresh { seed, value, store }, &self.program);
+        self.stage.borrow_mut().begin_tick(0);
+        self.reports.push(Report::Restarted);
+        self.begin();
+    }
+
+    /// What a bot would press in the next tick. If the bot fails, the game stops.
+    pub fn ask_bot(&mut self, name: &str, seed: u64) -> Option<Input> {
+        let asked = self.vm.as_mut().filter(|_| self.fault.is_none())?.ask_bot(name, seed);
+        asked.map_err(|failure| self.halt(failure.problem)).ok()
+    }
+
+    /// Plays a tick, unless there is a fault. While the past is being replayed, its recorded input is used instead.
+    pub fn step(&mut self, input: Input) {
+        if self.vm.as_ref().is_some_and(|vm| !Rc::ptr_eq(vm.program(), &self.program)) && self.fault.is_none() {
+            self.reload(self.program.clone());
+        }
+        let tick = self.now() + 1;
+        if self.fault.is_some() {
+            return;
+        } else if tick > self.history.inputs.end() {
+            self.history.inputs.push(input);
+        } else {
+            self.history.forget_after(tick - 1, true);
+        }
+        let input = self.history.inputs.get(tick).unwrap_or_default();
+        while let (Some(vm), None) = (&mut self.vm, &self.fault) {
+            match vm.tick(&input) {
+                Ok(()) => return self.finish_tick(tick),
+                Err(failure) => self.recover(failure, &input),
+            }
+        }
+    }
+
+    fn finish_tick(&mut self, tick: Tick) {
+        let restart = self.collect_output();
+        let Some(vm) = &mut self.vm else { return };
+        let is_keyframe = self.history.before(tick).is_none_or(|last| tick - last.tick >= TICKS_BETWEEN_KEYFRAMES);
+        if self.setup.record_closely {
+            self.recording.note_pulse(tick, vm.pulse());
+        }
+        if is_keyframe || restart.is_some() || (self.setup.record_closely && tick.is_multiple_of(TICKS_BETWEEN_HASHES)) {
+            let snapshot = match vm.snapshot() {
+                Ok(snapshot) => snapshot,
+                Err(failure) => return self.recover_unsavable(failure),
+            };
+            self.recording.note_hash(tick, snapshot.hash());
+            if let Some(value) = restart {
+                return self.restart(snapshot.hash(), value);
+            } else if is_keyframe {
+                self.history.add(&snapshot, vm.program(), false);
+            }
+        }
+    }
+
+    /// Fills the stage's draw list.
+    pub fn draw(&mut self) {
+        let Some(vm) = &mut self.vm else { return };
+        let drawn = vm.draw();
+        let faults = std::mem::take(&mut self.stage.borrow_mut().faults).into_iter().map(|(name, cause)| {
+            let (package, path) = name.split_once(':').unwrap_or_default();
+            Report::Warning(Problem::new(cause).in_file(package, path))
+        });
+        self.reports.extend(faults);
+        self.collect_output();
+        if let Some(failure) = drawn.err().filter(|_| self.fault.is_none()) {
+            self.deal_with(failure, None, true);
+        }
+    }
+
+    /// A VM at a past tick, under the code that ran then.
+    pub(crate) fn rebuild(&self, tick: Tick, options: Options) -> Result<Vm, Failure> {
+        let keyframe = self.history.before(tick).ok_or_else(|| Problem::new("the game has not started"))?;
+        let mut vm = self.load(&keyframe.program, options)?;
+        vm.restore(&keyframe.snapshot())?;
+        self.run_silently(&mut vm, tick).map(|()| vm)
+    }
+
+    fn run_silently(&self, vm: &mut Vm, until: Tick) -> Result<(), Failure> {
+        while let Some(input) = self.history.inputs.get(vm.now() + 1).filter(|_| vm.now() < until) {
+            vm.tick(&input)?;
+            vm.take_output();
+        }
+        vm.take_output();
+        self.stage.borrow_mut().cues.clear();
+        Ok(())
+    }
+
+    /// The ticks that [`Self::seek`] can reach.
+    pub fn timeline(&self) -> RangeInclusive<Tick> {
+        self.history.first_tick()..=self.history.inputs.end().max(self.now())
+    }
+
+    /// Shows another tick, exactly as it was. Later steps replay the recorded inputs under the newest code.
+    pub fn seek(&mut self, tick: Tick) {
+        let tick = tick.clamp(*self.timeline().start(), *self.timeline().end());
+        let is_on_the_way = self.history.before(tick).is_some_and(|keyframe| (keyframe.tick..=tick).contains(&self.now()));
+        let reached = match self.vm.take_if(|_| is_on_the_way) {
+            Some(mut vm) => self.run_silently(&mut vm, tick).map(|()| vm),
+            None => self.rebuild(tick, self.setup.options),
+        };
+        match reached {
+            Ok(vm) => (self.vm, self.fault) = (Some(vm), None),
+            Err(failure) => self.go_back_before_failure(failure, tick),
+        }
+    }
+
+    /// Forgets the recorded future, so that the next step takes its own input.
+    pub fn take_over(&mut self) {
+        self.history.inputs.truncate(self.now());
+        self.history.forget_after(self.now(), false);
+    }
+
+    /// Whether the next step would replay a recorded input.
+    pub fn is_replaying(&self) -> bool {
+        self.now() < self.history.inputs.end()
+    }
+
+    /// Changes the game from outside, between ticks. If the change fails, the game is as it was.
+    pub fn intervene<T>(&mut self, change: impl FnOnce(&mut Vm) -> Result<T, Failure>) -> Result<T, Problem> {
+        let before = self.snapshot()?;
+        let attempt = || {
+            let mut vm = self.load(&self.program, self.setup.options)?;
+            vm.restore(&before)?;
+            vm.take_output();
+            Ok::<_, Failure>((change(&mut vm)?, vm.snapshot()?, vm))
+        };
+        let (result, after, vm) = attempt().map_err(|failure| failure.problem)?;
+        if after.hash() == before.hash() {
+            self.reports.extend(vm.take_output().prints.into_iter().map(Report::Print));
+        } else {
+            self.adopt_as_new_start(vm, after);
+        }
+        Ok(result)
+    }
+
+    /// All of its state.
+    pub fn snapshot(&mut self) -> Result<Snapshot, Problem> {
+        let unstarted = || self.fault.clone().unwrap_or_default();
+        self.vm.as_mut().ok_or_else(unstarted)?.snapshot().map_err(|failure| failure.problem)
+    }
+
+    /// The running VM, to look at. `None` if the game never started.
+    pub fn vm(&mut self) -> Option<&mut Vm> {
+        self.vm.as_mut()
+    }
+
+    /// The last tick played.
+    pub fn now(&self) -> Tick {
+        self.vm.as_ref().map_or(0, Vm::now)
+    }
+
+    /// The newest code that has loaded.
+    pub fn program(&self) -> &Rc<Program> {
+        &self.program
+    }
+
+    /// What it shows and sounds.
+    pub fn stage(&self) -> &Rc<RefCell<Stage>> {
+        &self.stage
+    }
+
+    /// Why it has stopped.
+    pub fn fault(&self) -> Option<&Problem> {
+        self.fault.as_ref()
+    }
+
+    /// The memory that its history takes.
+    pub fn history_bytes(&self) -> usize {
+        self.history.bytes()
+    }
+
+    /// Takes what it has to tell, oldest first.
+    pub fn take_reports(&mut self) -> Vec<Report> {
+        std::mem::take(&mut self.reports)
+    }
+}

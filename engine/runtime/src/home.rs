@@ -1,0 +1,56 @@
+//! The user's data folder, and the files in it.
+
+use std::path::{Path, PathBuf};
+
+use reprise_packages::Problem;
+use reprise_script::Store;
+
+use crate::container::{self, Stored};
+
+impl Stored for Store {
+    const SORT: u8 = b'd';
+    const VERSION: u32 = 1;
+}
+
+/// `$REPRISE_HOME`, or the platform's data folder. Nothing is made until something is written.
+#[derive(Clone)]
+pub struct Home(PathBuf);
+
+impl Home {
+    /// The user's own.
+    pub fn find() -> Self {
+        let platform = || directories::ProjectDirs::from("", "", "Reprise").map_or_else(|| ".reprise".into(), |it| it.data_dir().into());
+        Self(std::env::var_os("REPRISE_HOME").filter(|path| !path.is_empty()).map_or_else(platform, PathBuf::from))
+    }
+
+    /// A file or a folder in it.
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.join(name)
+    }
+
+    /// The save from which a game offers to continue.
+    pub fn save(&self, game: &str) -> PathBuf {
+        self.path(format!("saves/{game}.save"))
+    }
+
+    /// What a game and its mods have put in `store`. A file that cannot be read is set aside and reported.
+    pub fn read_store(&self, game: &str) -> (Store, Option<Problem>) {
+        read_or_set_aside(&self.path(format!("stores/{game}.store")), container::read)
+    }
+
+    /// Keeps it for the next run.
+    pub fn write_store(&self, game: &str, store: &Store) -> Result<(), Problem> {
+        container::write(&self.path(format!("stores/{game}.store")), store)
+    }
+}
+
+/// What a file holds, or the default if there is none. One that cannot be read is copied aside, since it will be replaced.
+pub(crate) fn read_or_set_aside<T: Default>(path: &Path, read: impl FnOnce(&Path) -> Result<T, Problem>) -> (T, Option<Problem>) {
+    match path.exists().then(|| read(path)).transpose() {
+        Ok(value) => (value.unwrap_or_default(), None),
+        Err(problem) => {
+            let kept = container::set_aside(path).map(|copy| format!("it is kept as {}", copy.display()));
+            (T::default(), Some(problem.help(kept.ok())))
+        }
+    }
+}

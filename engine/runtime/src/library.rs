@@ -1,0 +1,112 @@
+//! Where packages are found: in the program itself, among those installed, or at a path.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use reprise_packages::{File, Manifest, Origin, Package, Problem, did_you_mean};
+use reprise_script::{Choices, Program};
+use rust_embed::Embed;
+
+use crate::Home;
+
+#[derive(Embed)]
+#[folder = "../../content"]
+struct Content;
+
+#[derive(Embed)]
+#[folder = "../../scripts"]
+struct Scripts;
+
+const SHELVES: [&str; 2] = ["games", "mods"];
+
+fn embedded<Files: Embed>(folder: &str) -> Result<Package, Problem> {
+    let inside = |path: &str| path.strip_prefix(folder)?.strip_prefix('/').filter(|inner| !inner.starts_with('.')).map(String::from);
+    let files = Files::iter().filter_map(|path| Some((inside(&path)?, File::new(Files::get(&path)?.data))));
+    Package::new(folder, Origin::Bundled, files.collect())
+}
+
+/// The games and mods within reach.
+#[derive(Clone)]
+pub struct Library {
+    /// Where the user's data and installed packages are.
+    pub home: Home,
+}
+
+impl Library {
+    /// One of the engine's own packages: `std` or `shell`. With `$REPRISE_SCRIPTS` set, it is read from that folder.
+    pub fn script(name: &str) -> Result<Arc<Package>, Problem> {
+        let folder = std::env::var_os("REPRISE_SCRIPTS").map(|folder| Path::new(&folder).join(name));
+        folder.map_or_else(|| embedded::<Scripts>(name), |folder| Package::open(&folder)).map(Arc::new)
+    }
+
+    /// The files that the program holds under a folder of `scripts/`, by their path in it.
+    pub fn script_files(folder: &str) -> Vec<(String, Vec<u8>)> {
+        let inside = |path: &str| Some(path.strip_prefix(folder)?.strip_prefix('/')?.to_string());
+        Scripts::iter().filter_map(|path| Some((inside(&path)?, Scripts::get(&path)?.data.into()))).collect()
+    }
+
+    /// The folder or the zip in which the package with that id is installed.
+    pub fn installed(&self, id: &str) -> Option<PathBuf> {
+        let names = [id.to_string(), format!("{id}.zip")];
+        let places = SHELVES.iter().flat_map(|shelf| names.iter().map(|name| self.home.path(shelf).join(name)).collect::<Vec<_>>());
+        places.into_iter().find(|path| Manifest::is_valid_id(id) && path.exists())
+    }
+
+    /// The id of every installed or bundled package, in order.
+    pub fn ids(&self) -> BTreeSet<String> {
+        let bundled = Content::iter().filter_map(|path| Some(path.strip_suffix("/package.toml")?.split_once('/')?.1.to_string()));
+        let entries = SHELVES.iter().flat_map(|shelf| self.home.path(shelf).read_dir()).flatten().flatten();
+        let installed = entries.map(|entry| entry.file_name().to_string_lossy().trim_end_matches(".zip").to_string());
+        bundled.chain(installed).filter(|id| Manifest::is_valid_id(id)).collect()
+    }
+
+    /// The installed package with that id, or else the bundled one.
+    pub fn by_id(&self, id: &str) -> Result<Arc<Package>, Problem> {
+        if let Some(path) = self.installed(id) {
+            return Package::open(&path).map(Arc::new);
+        }
+        let shelf = SHELVES.iter().find(|shelf| Content::get(&format!("{shelf}/{id}/package.toml")).is_some()).ok_or_else(|| {
+            let ids = self.ids();
+            let listed = || format!("give a folder, a zip, or one of: {}", ids.iter().map(String::as_str).collect::<Vec<_>>().join(", "));
+            Problem::new(format!("no game or mod named \"{id}\"")).help(did_you_mean(id, ids.iter().map(String::as_str)).unwrap_or_else(listed))
+        })?;
+        embedded::<Content>(&format!("{shelf}/{id}")).map(Arc::new)
+    }
+
+    /// The package that a command line means: a folder or a zip if there is one, or else an id.
+    pub fn find(&self, name: &str) -> Result<Arc<Package>, Problem> {
+        let path = Path::new(name);
+        let is_id = Manifest::is_valid_id(name) && !path.join(Manifest::FILE).exists() && (!path.exists() || self.ids().contains(name));
+        if is_id { self.by_id(name) } else { Package::open(path).map(Arc::new) }
+    }
+
+    /// A package of that id for `other` to go with: in a folder of that name near it, or installed or bundled.
+    pub fn find_near(&self, id: &str, other: &Package) -> Result<Arc<Package>, Problem> {
+        let (Origin::Path(path), true) = (&other.origin, Manifest::is_valid_id(id)) else { return self.by_id(id) };
+        let siblings = path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten().map(|entry| entry.path()).take(200);
+        let places = [path.with_file_name(id), path.join("../../games").join(id)].into_iter();
+        let open = |place: PathBuf| place.join(Manifest::FILE).exists().then(|| Package::open(&place).ok())?.filter(|it| it.id() == id);
+        let by_name = places.into_iter().find_map(open).map(Arc::new);
+        by_name.map_or_else(|| self.by_id(id).or_else(|problem| { siblings }.find_map(open).map(Arc::new).ok_or(problem)), Ok)
+    }
+
+    /// Puts a game and mods together with the standard library.
+    pub fn program(&self, game: Arc<Package>, mods: &[Arc<Package>], choices: Choices) -> Result<Rc<Program>, Problem> {
+        Program::new(Self::script("std")?, game, mods, choices).map(Rc::new)
+    }
+
+    /// The game and the mods that it takes to run a package: for a mod, its game, itself and all that it needs.
+    pub fn with_needs(&self, package: Arc<Package>, mut mods: Vec<Arc<Package>>) -> Result<(Arc<Package>, Vec<Arc<Package>>), Problem> {
+        let Some(game) = &package.manifest.game else { return Ok((package, mods)) };
+        let (game, mut next) = (self.find_near(game, &package)?, mods.len());
+        mods.push(package);
+        while let Some(needy) = mods.get(next).cloned() {
+            let lacking: Vec<_> = needy.manifest.needs.keys().filter(|id| *id != game.id() && mods.iter().all(|it| it.id() != *id)).collect();
+            mods.extend(lacking.into_iter().filter_map(|id| self.find_near(id, &needy).ok()));
+            next += 1;
+        }
+        Ok((game, mods))
+    }
+}

@@ -1,0 +1,75 @@
+//! Keeps a game in step with its files.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use reprise_packages::{Origin, Package, Problem, Watcher};
+use reprise_script::Program;
+
+use crate::Game;
+
+/// A file that is gone, empty or unreadable may be in the middle of a save. It has this long to come back.
+const GRACE: Duration = Duration::from_millis(400);
+
+/// Watches the packages that came from folders or zips.
+pub struct LiveFiles {
+    watcher: Watcher,
+    /// The packages as last read, whether or not they loaded.
+    packages: Vec<Arc<Package>>,
+    /// When to go ahead with files that look half saved.
+    deadline: Option<Instant>,
+}
+
+fn looks_half_saved(old: &Package, new: &Package) -> bool {
+    old.files.iter().any(|(path, file)| !file.as_ref().is_empty() && new.files.get(path).is_none_or(|new| new.as_ref().is_empty()))
+}
+
+fn is_same(old: &Package, new: &Package) -> bool {
+    let files = |package: &Package| package.files.iter().map(|(path, file)| (path.clone(), file.hash)).collect::<Vec<_>>();
+    files(old) == files(new)
+}
+
+impl LiveFiles {
+    /// Starts to watch a program's packages.
+    pub fn new(program: &Program) -> Result<Self, Problem> {
+        let paths = program.packages().iter().filter_map(|package| if let Origin::Path(path) = &package.origin { Some(path.clone()) } else { None });
+        Ok(Self { watcher: Watcher::new(paths.collect())?, packages: program.packages().to_vec(), deadline: None })
+    }
+
+    /// Whether a save has begun, so that it is worth polling again very soon.
+    pub fn is_busy(&self) -> bool {
+        self.watcher.is_busy()
+    }
+
+    /// Reloads the game if a save has finished. Returns whether it tried to.
+    pub fn poll(&mut self, game: &mut Game) -> bool {
+        let (is_saved, is_overdue) = (self.watcher.poll(), self.deadline.is_some_and(|deadline| Instant::now() >= deadline));
+        if !is_saved && !is_overdue {
+            return false;
+        }
+        let reread = |package: &Arc<Package>| match &package.origin {
+            Origin::Path(path) => Package::open(path).map(Arc::new),
+            Origin::Bundled => Ok(package.clone()),
+        };
+        let read: Result<Vec<_>, Problem> = self.packages.iter().map(reread).collect();
+        let pairs = || self.packages.iter().zip(read.iter().flatten());
+        if (read.is_err() || pairs().any(|(old, new)| looks_half_saved(old, new))) && (is_saved || !is_overdue) {
+            self.deadline = Some(Instant::now() + GRACE);
+            return false;
+        }
+        self.deadline = None;
+        if read.is_ok() && game.fault().is_none() && pairs().all(|(old, new)| is_same(old, new)) {
+            return false;
+        }
+        let program = read.and_then(|packages| {
+            self.packages = packages;
+            Program::new(self.packages[0].clone(), self.packages[1].clone(), &self.packages[2..], game.program().choices.clone())
+        });
+        match program {
+            Ok(program) => game.reload(Rc::new(program.following(game.program()))),
+            Err(problem) => game.halt(problem),
+        }
+        true
+    }
+}

@@ -1,0 +1,45 @@
+-- The parts of the API that are simplest, or fastest, in Lua. This runs before the globals are frozen.
+local internals: any = ...
+local globals: any = internals.globals.__index
+
+function internals.run_updates(entities: { any }, functions: { any }, count: number, dt: number)
+	for place = 1, count do
+		local update = functions[place]
+		if update then
+			update(entities[place], dt)
+		end
+	end
+end
+
+local define = internals.define
+function globals.kind(name: string, fields: any): any
+	if fields ~= nil then
+		return define(name, fields)
+	end
+	return function(later: any): any
+		return define(name, later)
+	end
+end
+
+-- What stands in, after a restore, for a function that an edit deleted and for a coroutine that had finished.
+function internals.nothing() end
+internals.spent_thread = coroutine.create(internals.nothing)
+internals.spent_function = coroutine.wrap(internals.nothing)
+coroutine.resume(internals.spent_thread)
+internals.spent_function()
+
+-- A snapshot cannot hold these, so the engine looks for any that outlasts its tick.
+local note_fleeting = internals.note_fleeting
+local function watched(make: (...any) -> any): (...any) -> any
+	return function(...: any): any
+		return note_fleeting(make(...))
+	end
+end
+globals.coroutine.create = watched(coroutine.create)
+globals.coroutine.wrap = watched(coroutine.wrap)
+globals.string.gmatch = watched(string.gmatch)
+
+-- Scripts can get hold of these two, so a snapshot needs names for them.
+internals.ipairs_step = ipairs({})
+internals.string_metatable = getmetatable("" :: any)
+internals.vector_metatable = getmetatable(vector.zero :: any)

@@ -1,0 +1,177 @@
+//! `draw`: what `draw` handlers put in the draw list.
+
+use glam::Vec2;
+use reprise_packages::Problem;
+use reprise_scene::{Align, Brush, Color, Face, Lettering, Sheet, Spot, Stage, Viewpoint};
+
+use super::Library;
+use crate::arguments::{Checked, Named, Options};
+use crate::fields::{PICTURES, region, shape, wrap_frame};
+use crate::host::{Host, Phase};
+use crate::luau::{Lua, Outcome, Seen};
+
+pub(crate) const FONTS: &[&str] = &["ttf", "otf"];
+const WORLD_LAYER: f32 = 100.0;
+const SCREEN_LAYER: f32 = 1000.0;
+const MAX_TEXT: usize = 20_000;
+
+/// What drawing knows beyond the world.
+#[derive(Default)]
+pub(crate) struct Canvas {
+    /// The layer of the entity being drawn, and how far it came in this tick.
+    pub entity: Option<(f32, Vec2)>,
+    /// The camera when the tick began; `None` after a cut.
+    pub last_viewpoint: Option<Viewpoint>,
+}
+
+pub(super) fn install(draw: Library) {
+    draw.add("sprite", sprite).add("rect", rect).add("circle", circle).add("line", line).add("path", path);
+    draw.add("polygon", polygon).add("shape", outline).add("text", text).add("measure", measure);
+}
+
+/// The options that every call takes.
+struct Call<'l> {
+    options: Options<'l>,
+    brush: Brush,
+    angle: f32,
+    travel: Vec2,
+}
+
+/// Reads the options for how something is painted.
+pub(super) fn brush(options: &mut Options, layer: f32) -> Checked<Brush> {
+    let screen = options.take("screen").flag()?;
+    Ok(Brush {
+        color: options.take("color").or(Color::WHITE, Named::color)?,
+        color2: options.take("color2").optional(Named::color)?,
+        alpha: options.take("alpha").or(1.0, Named::real)?,
+        additive: options.take("additive").flag()?,
+        layer: options.take("layer").or(if screen { SCREEN_LAYER } else { layer }, Named::real)?,
+        parallax: options.take("parallax").or(if screen { 0.0 } else { 1.0 }, Named::real)?,
+        stroke: options.take("stroke").or(0.0, Named::amount)?,
+        soft: options.take("soft").or(0.0, Named::amount)?,
+    })
+}
+
+/// Reads the options for how a picture is cut.
+pub(super) fn sheet(options: &mut Options) -> Checked<Sheet> {
+    let mut count = |name| options.take(name).or(1, |given| given.count(1..=4096));
+    let sheet = Sheet { frames: count("frames")?, rows: count("rows")?, ..Sheet::default() };
+    let (region, scale) = (options.take("region").or(sheet.region, region)?, options.take("scale").or(sheet.scale, Named::both_axes)?);
+    Ok(Sheet { region, scale: scale * Vec2::new(if options.take("flip").flag()? { -1.0 } else { 1.0 }, 1.0), ..sheet })
+}
+
+impl<'l> Call<'l> {
+    fn new(lua: &'l Lua, host: &Host, place: usize) -> Checked<Self> {
+        if host.phase.get() != Phase::Drawing {
+            let help = "draw from on(\"draw\", …) or from a kind's draw".to_string();
+            return Err(Problem::new("draw can only be used while drawing").help(help));
+        }
+        let (mut options, (layer, travel)) = (lua.named(place, "the options").options()?, host.canvas.borrow().entity.unwrap_or((WORLD_LAYER, Vec2::ZERO)));
+        let (brush, angle) = (brush(&mut options, layer)?, options.take("angle").or(0.0, Named::real)?);
+        let own = options.take("vel").optional(Named::flat)?.map(|vel| vel * reprise_geometry::DT);
+        Ok(Self { options, brush, angle, travel: own.unwrap_or(if brush.parallax == 0.0 { Vec2::ZERO } else { travel }) })
+    }
+
+    /// The middle of a box of that size whose `anchor` is at `pos`.
+    fn anchored(&mut self, pos: Vec2) -> Checked<impl Fn(Vec2) -> Vec2 + use<>> {
+        let (anchor, angle) = (self.options.take("anchor").or(Vec2::splat(0.5), Named::flat)?, self.angle);
+        Ok(move |size: Vec2| pos + Vec2::from_angle(angle).rotate((0.5 - anchor) * size))
+    }
+
+    fn finish(self, host: &Host, paint: impl FnOnce(&mut Stage, &Brush, &dyn Fn(Vec2) -> Spot)) -> Outcome {
+        self.options.finish()?;
+        let stage = &mut *host.stage.borrow_mut();
+        paint(stage, &self.brush, &|pos| Spot::new(pos, self.angle, self.travel));
+        if stage.list.is_full() { Err(Problem::new("one tick drew more than 4,000,000 things")) } else { Ok(0) }
+    }
+}
+
+fn sprite(lua: &mut Lua, host: &Host) -> Outcome {
+    let (mut call, asset) = (Call::new(lua, host, 3)?, host.asset(&lua.named(1, "the picture").text()?, host.author(lua), PICTURES)?);
+    let (middle, mut sheet) = (call.anchored(lua.named(2, "the position").flat()?)?, sheet(&mut call.options)?);
+    sheet.size = call.options.take("size").optional(Named::both_axes)?;
+    call.brush.color = call.options.take("tint").or(call.brush.color, Named::color)?;
+    let frame = wrap_frame(call.options.take("frame").or(1.0, Named::number)?, sheet.frames);
+    call.finish(host, |stage, brush, at| {
+        let picture = stage.picture(&asset);
+        stage.list.sprite(brush, at(middle(sheet.extent(&picture).abs())), &picture, &sheet, frame);
+    })
+}
+
+fn rect(lua: &mut Lua, host: &Host) -> Outcome {
+    let (mut call, size) = (Call::new(lua, host, 3)?, lua.named(2, "the size").both_axes()?);
+    let (middle, radius) = (call.anchored(lua.named(1, "the position").flat()?)?, call.options.take("radius").or(0.0, Named::amount)?);
+    call.finish(host, |stage, brush, at| stage.list.rect(brush, at(middle(size)), size, radius))
+}
+
+fn circle(lua: &mut Lua, host: &Host) -> Outcome {
+    let (pos, radius) = (lua.named(1, "the position").flat()?, lua.named(2, "the radius").real()?.max(0.0));
+    Call::new(lua, host, 3)?.finish(host, |stage, brush, at| stage.list.rect(brush, at(pos), Vec2::splat(radius * 2.0), radius))
+}
+
+fn lines(host: &Host, mut call: Call, points: &[Vec2]) -> Outcome {
+    let width = call.options.take("width").or(2.0, Named::amount)?;
+    call.finish(host, |stage, brush, at| points.array_windows().for_each(|ends| stage.list.line(brush, at(Vec2::ZERO), *ends, width)))
+}
+
+fn line(lua: &mut Lua, host: &Host) -> Outcome {
+    lines(host, Call::new(lua, host, 3)?, &[lua.named(1, "the start").flat()?, lua.named(2, "the end").flat()?])
+}
+
+fn path(lua: &mut Lua, host: &Host) -> Outcome {
+    lines(host, Call::new(lua, host, 2)?, &lua.named(1, "the points").list(Named::flat)?)
+}
+
+fn polygon(lua: &mut Lua, host: &Host) -> Outcome {
+    let corners = lua.named(1, "the points").list(Named::flat)?;
+    Call::new(lua, host, 2)?.finish(host, |stage, brush, at| stage.list.polygon(brush, at(Vec2::ZERO), &corners))
+}
+
+fn outline(lua: &mut Lua, host: &Host) -> Outcome {
+    let (shape, pos) = (shape(lua.named(1, "the shape"))?, lua.named(2, "the position").flat()?);
+    Call::new(lua, host, 3)?.finish(host, |stage, brush, at| stage.list.shape(brush, at(pos), &shape))
+}
+
+/// The text in the first argument, and how to set it.
+fn lettering(lua: &Lua, host: &Host, options: &mut Options) -> Checked<(String, Lettering)> {
+    let given = lua.named(1, "the text");
+    let text = if matches!(given.value.see(), Seen::Number(_)) { crate::describe::show(lua, given.value, 0) } else { given.text()?.into() };
+    if text.len() > MAX_TEXT {
+        return Err(Problem::new("one text holds at most 20,000 bytes"));
+    }
+    let face = match options.take("font").optional(Named::text)?.as_deref() {
+        None | Some("sans") => Face::Sans,
+        Some("bold") => Face::Bold,
+        Some("italic") => Face::Italic,
+        Some(path) => {
+            let help = |problem: Problem| problem.help("a font is \"sans\", \"bold\", \"italic\" or a file".to_string());
+            let file = host.asset(path, host.author(lua), FONTS).map_err(help)?;
+            let is_font = host.stage.borrow().list.fonts.borrow_mut().load(&file);
+            is_font.then_some(Face::File(file)).ok_or_else(|| Problem::new(format!("\"{path}\" cannot be read as a font")))?
+        }
+    };
+    let align = [Align::Left, Align::Center, Align::Right][options.take("align").or(0, |it| it.choice(&["left", "center", "right"]))?];
+    let size = options.take("size").or(20.0, |given| given.within(0.0..=4096.0))?.max(0.01) as f32;
+    Ok((text, Lettering { face, size, width: options.take("width").optional(Named::amount)?, align }))
+}
+
+fn text(lua: &mut Lua, host: &Host) -> Outcome {
+    let (mut call, pos) = (Call::new(lua, host, 3)?, lua.named(2, "the position").flat()?);
+    let ((text, lettering), mut size) = (lettering(lua, host, &mut call.options)?, Vec2::ZERO);
+    let anchor = call.options.take("anchor").or(Vec2::new(lettering.align.share(), 0.0), Named::flat)?;
+    let shadow = call.options.take("shadow").optional(Named::color)?;
+    call.finish(host, |stage, brush, at| {
+        if let Some(color) = shadow {
+            let dark = Brush { color, color2: None, additive: false, ..*brush };
+            stage.list.text(&dark, at(pos + (lettering.size / 16.0).max(1.0)), &text, &lettering, anchor);
+        }
+        size = stage.list.text(brush, at(pos), &text, &lettering, anchor);
+    })?;
+    lua.give(size)
+}
+
+fn measure(lua: &mut Lua, host: &Host) -> Outcome {
+    let (text, lettering) = lettering(lua, host, &mut Call::new(lua, host, 2)?.options)?;
+    let size = host.stage.borrow().list.fonts.borrow_mut().layout(&text, &lettering).size;
+    lua.give(size)
+}

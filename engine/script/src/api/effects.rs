@@ -1,0 +1,86 @@
+//! `sound` and `particles`: outputs, which no script can read back.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+use reprise_scene::{Burst, Cue};
+
+use super::Library;
+use super::draw::{brush, sheet};
+use crate::arguments::{Checked, Named, Options};
+use crate::fields::PICTURES;
+use crate::host::Host;
+use crate::luau::{Lua, Outcome};
+
+pub(crate) const SOUNDS: &[&str] = &["ogg", "wav", "mp3", "flac"];
+const PARTICLE_LAYER: f32 = 50.0;
+
+pub(super) fn install(sound: Library, particles: Library) {
+    sound.add("play", play).add("music", music);
+    particles.add("burst", burst);
+}
+
+fn volume(options: &mut Options) -> Checked<f32> {
+    Ok(options.take("volume").or(1.0, |given| given.within(0.0..=4.0))? as f32)
+}
+
+/// A number from a range, drawn from the stream for outputs.
+fn pick(host: &Host, [low, high]: [f32; 2]) -> f32 {
+    low + (high - low) * host.stage.borrow_mut().random.unit() as f32
+}
+
+fn play(lua: &mut Lua, host: &Host) -> Outcome {
+    host.may_change("sound")?;
+    let (given, mut options) = (lua.named(1, "the sound"), lua.named(2, "the options").options()?);
+    let sounds = given.names()?.iter().map(|name| host.asset(name, host.author(lua), SOUNDS)).collect::<Checked<Vec<_>>>()?;
+    let chosen = (pick(host, [0.0, sounds.len() as f32]) as usize).min(sounds.len().saturating_sub(1));
+    let sound = sounds.into_iter().nth(chosen).ok_or_else(|| given.wrong("a file, or a list of files to pick from"))?;
+    let (volume, pitch) = (volume(&mut options)?, pick(host, options.take("pitch").or([1.0; 2], Named::range)?).clamp(0.1, 8.0));
+    let pan = options.take("pan").or(0.0, Named::real)?.clamp(-1.0, 1.0);
+    options.finish()?;
+    host.stage.borrow_mut().cue(Cue { sound, volume, pitch, pan });
+    Ok(0)
+}
+
+fn music(lua: &mut Lua, host: &Host) -> Outcome {
+    host.may_change("sound")?;
+    let name = lua.named(1, "the music").unless_off(|given| {
+        let (package, path) = host.asset(&given.text()?, host.author(lua), SOUNDS).and(host.find_file(&given.text()?, host.author(lua)))?;
+        Ok(format!("{}:{path}", host.program.package(package).id()))
+    })?;
+    let mut options = lua.named(2, "the options").options()?;
+    let music = (name, volume(&mut options)?, options.take("fade").or(1.0, |given| given.within(0.0..=60.0))? as f32);
+    options.finish()?;
+    host.play.borrow_mut().music = music;
+    Ok(0)
+}
+
+fn burst(lua: &mut Lua, host: &Host) -> Outcome {
+    host.may_change("particles")?;
+    let mut options = lua.named(1, "the burst").options()?;
+    let (brush, sheet) = (brush(&mut options, PARTICLE_LAYER)?, sheet(&mut options)?);
+    let sprite = options.take("sprite").optional(|given| host.asset(&given.text()?, host.author(lua), PICTURES))?;
+    let pieces = options.take("pieces").or(0, |given| given.count(0..=32))?;
+    let burst = Burst {
+        pos: options.take("pos").flat()?,
+        radius: options.take("radius").or(0.0, Named::amount)?,
+        count: options.take("count").or(12, |given| given.count(0..=100_000)).map(|count| if pieces > 0 { pieces * pieces } else { count })?,
+        angle: options.take("angle").or(0.0, Named::real)?,
+        spread: options.take("spread").or(TAU, Named::real)?,
+        speed: options.take("speed").or([40.0, 160.0], Named::range)?,
+        vel: options.take("vel").or(Vec2::ZERO, Named::flat)?,
+        gravity: options.take("gravity").or(Vec2::ZERO, Named::flat)?,
+        drag: options.take("drag").or(0.0, Named::amount)?,
+        spin: options.take("spin").or([0.0; 2], Named::range)?,
+        life: options.take("life").or([0.3, 0.7], Named::range)?.map(|life| life.min(60.0)),
+        size: options.take("size").optional(Named::range)?,
+        grow: options.take("grow").or(1.0, Named::amount)?,
+        last_color: brush.color2.unwrap_or(brush.color),
+        brush: reprise_scene::Brush { color2: None, ..brush },
+        sprite: sprite.map(|sprite| (sprite, sheet)),
+        pieces,
+    };
+    options.finish()?;
+    host.stage.borrow_mut().burst(host.world.borrow().tick(), burst);
+    Ok(0)
+}

@@ -1,0 +1,80 @@
+//! `spawn`, and the methods of an entity.
+
+use reprise_packages::Problem;
+use reprise_sim::{Handle, Newborn};
+
+use super::Library;
+use crate::arguments::{Checked, Named};
+use crate::entity::{Identity, set_placement};
+use crate::host::Host;
+use crate::luau::{Lua, Outcome};
+
+pub(super) fn install(globals: Library, methods: Library) {
+    globals.add("spawn", spawn);
+    methods.add("is", is).add("touching", touching).add("move", nudge).add("attach", attach).add("detach", detach).add("remove", remove);
+}
+
+#[inline]
+pub(super) fn this(lua: &Lua) -> Checked<Identity> {
+    let help = || "call an entity's method with a colon, as in self:remove()".to_string();
+    lua.named(1, "self").entity().map_err(|problem| problem.help(help()))
+}
+
+/// The entity that a method changes, unless it has been removed.
+#[inline]
+pub(super) fn living(lua: &Lua, host: &Host, method: &str) -> Checked<Option<Handle>> {
+    host.may_change(method)?;
+    Ok(Some(this(lua)?.handle).filter(|handle| host.world.borrow().alive(*handle)))
+}
+
+fn spawn(lua: &mut Lua, host: &Host) -> Outcome {
+    host.may_change("spawn")?;
+    let (kind, fields) = (host.kind(lua.named(1, "what to spawn"))?, lua.named(2, "the fields").optional(Named::table)?);
+    let mut at = host.kinds.borrow().get(kind).resolved.at;
+    for (key, value) in fields.into_iter().flat_map(|fields| fields.hashed()) {
+        if let Some(name) = ["pos", "vel", "angle", "spin"].into_iter().find(|name| key.str().is_some_and(|key| key.bytes() == name.as_bytes())) {
+            set_placement(&mut at, Named { lua, name, value })?;
+        }
+    }
+    let handle = host.spawn(lua, Newborn { kind, owner: host.author(lua), at }, Some(2))?;
+    lua.collect_step();
+    lua.give(host.entity(lua, handle))
+}
+
+fn is(lua: &mut Lua, host: &Host) -> Outcome {
+    let (own, ancestor) = (this(lua)?.kind, host.kind(lua.named(2, "the kind"))?);
+    lua.give(own != crate::entity::NO_KIND && host.world.borrow().kinds().is(own, ancestor))
+}
+
+fn touching(lua: &mut Lua, host: &Host) -> Outcome {
+    let (handle, (filter, _)) = (this(lua)?.handle, super::world::filter(lua.named(2, "the kind"), host)?);
+    let world = &mut *host.world.borrow_mut();
+    lua.give(world.alive(handle) && world.touching(handle, &filter))
+}
+
+fn nudge(lua: &mut Lua, host: &Host) -> Outcome {
+    let delta = lua.named(2, "the move").vector()?;
+    living(lua, host, ":move")?.inspect(|handle| host.world.borrow_mut().nudge(*handle, delta));
+    Ok(0)
+}
+
+fn attach(lua: &mut Lua, host: &Host) -> Outcome {
+    let (parent, offset) = (lua.named(2, "the parent").entity()?.handle, lua.named(3, "the offset").optional(Named::vector)?);
+    let Some(child) = living(lua, host, ":attach")? else { return lua.give(lua.arg(1)) };
+    if host.world.borrow().alive(parent) {
+        [child, parent].into_iter().try_for_each(|handle| host.guard_position(lua, handle))?;
+        host.world.borrow_mut().attach(child, parent, offset).map_err(Problem::new)?;
+    } else {
+        host.removing(lua, |world| world.remove(child))?;
+    }
+    lua.give(lua.arg(1))
+}
+
+fn detach(lua: &mut Lua, host: &Host) -> Outcome {
+    living(lua, host, ":detach")?.inspect(|handle| host.world.borrow_mut().detach(*handle));
+    Ok(0)
+}
+
+fn remove(lua: &mut Lua, host: &Host) -> Outcome {
+    living(lua, host, ":remove")?.map_or(Ok(()), |handle| host.removing(lua, |world| world.remove(handle))).map(|()| 0)
+}

@@ -1,0 +1,55 @@
+//! Lua values in words, for messages and for the developer's eyes. Nothing here runs Lua code.
+
+use crate::entity::identify;
+use crate::luau::{Lua, Seen, Value};
+use crate::order::sorted_entries;
+
+const SHOWN_ENTRIES: usize = 12;
+
+pub(crate) fn is_name(text: &str) -> bool {
+    !text.starts_with(|first: char| first.is_ascii_digit()) && !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// A value as it would be typed, with tables opened that many levels deep.
+pub(crate) fn show(lua: &Lua, value: Value, depth: usize) -> String {
+    match value.see() {
+        Seen::Nil => "nil".into(),
+        Seen::Bool(flag) => flag.to_string(),
+        Seen::Number(number) if number.abs() >= 1e15 => format!("{number:e}"),
+        Seen::Number(number) => number.to_string(),
+        Seen::Vector(vector) if vector.z == 0.0 => format!("vec({}, {})", vector.x, vector.y),
+        Seen::Vector(vector) => format!("vec({}, {}, {})", vector.x, vector.y, vector.z),
+        Seen::Text(text) => format!("{:?}", text.text().chars().take(200).collect::<String>()),
+        Seen::Table(table) => match identify(value) {
+            Some(entity) => format!("world.get({})", entity.handle.id.0),
+            None if depth == 0 => "a table".into(),
+            None => {
+                let entries = sorted_entries(lua, table);
+                let shown = entries.iter().take(SHOWN_ENTRIES).enumerate().map(|(index, &(key, item))| {
+                    let item = show(lua, item, depth - 1);
+                    match key.str().map(|name| name.text()) {
+                        _ if key == Value::from(index + 1) => item,
+                        Some(name) if is_name(&name) => format!("{name} = {item}"),
+                        _ => format!("[{}] = {item}", show(lua, key, 0)),
+                    }
+                });
+                let more = if entries.len() > SHOWN_ENTRIES { ", …" } else { "" };
+                format!("{{{}{more}}}", shown.collect::<Vec<_>>().join(", "))
+            }
+        },
+        Seen::Function(_) => "a function".into(),
+        Seen::Buffer(_) => "a buffer".into(),
+        Seen::Thread => "a coroutine".into(),
+        Seen::Cell(_) | Seen::Secret => "a value of the engine's".into(),
+    }
+}
+
+/// A value that was not what was wanted.
+pub(crate) fn brief(lua: &Lua, value: Value) -> String {
+    if identify(value).is_some() { "an entity".into() } else { show(lua, value, 0) }
+}
+
+/// What was given to `error`.
+pub(crate) fn thrown(lua: &Lua, value: Value) -> String {
+    value.str().map_or_else(|| show(lua, value, 2), |text| text.text().chars().take(2000).collect())
+}

@@ -1,0 +1,162 @@
+//! The beginning and the end of an entity, on Lua's side.
+
+use glam::Vec3;
+use reprise_packages::Problem;
+use reprise_sim::{Handle, Newborn};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Identity, OVERRIDES, identify, is_core_field};
+use crate::arguments::{Checked, Named};
+use crate::fields::Field;
+use crate::host::Host;
+use crate::luau::{Lua, Table, Value};
+use crate::order::sorted_entries;
+
+/// Copies the entries of `state` into an entity, each table afresh, with aliases and cycles kept.
+fn copy_state<'l>(lua: &'l Lua, state: Table<'l>, entity: Table<'l>) {
+    let (mut copies, mut pending) = (FxHashMap::<usize, Table>::default(), vec![(state, entity)]);
+    while let Some((from, to)) = pending.pop() {
+        for (key, value) in sorted_entries(lua, from) {
+            let copy = value.table().filter(|table| !table.is_frozen() && identify(value).is_none()).map(|table| {
+                *copies.entry(table.address()).or_insert_with(|| {
+                    let copy = table.copy(lua);
+                    pending.push((table, copy));
+                    copy
+                })
+            });
+            to.set(lua, key, copy.map_or(value, Value::from));
+        }
+    }
+}
+
+impl Host {
+    /// Spawns an entity. `fields` is the place on the stack of a table of fields, of which the core ones are skipped.
+    /// It gets a table only if it needs one.
+    #[inline]
+    pub fn spawn(&self, lua: &mut Lua, new: Newborn, fields: Option<usize>) -> Checked<Handle> {
+        let handle = self.world.borrow_mut().spawn(new).map_err(Problem::new)?;
+        let is_scripted = {
+            let kinds = self.kinds.borrow();
+            let kind = &kinds.get(new.kind).resolved;
+            kind.has_spawned || kind.update.is_some() || kind.state.is_some()
+        };
+        if is_scripted || fields.is_some() {
+            self.furnish(lua, Identity { handle, kind: new.kind }, new, fields.and_then(|place| lua.arg(place).table()))?;
+            self.call_handler(lua, handle, "spawned");
+        }
+        Ok(handle)
+    }
+
+    fn furnish<'l>(&self, lua: &'l Lua, entity: Identity, new: Newborn, fields: Option<Table<'l>>) -> Checked<()> {
+        let (state, update) = {
+            let kinds = self.kinds.borrow();
+            (kinds.get(new.kind).resolved.state.map(|state| state.table(lua)), kinds.get(new.kind).resolved.update)
+        };
+        let is_own = |(key, _): &(Value, Value)| !key.str().is_some_and(|name| is_core_field(name.bytes())) && key.is_public();
+        let given = || fields.into_iter().flat_map(Table::entries).filter(is_own);
+        let room = given().count() + state.map_or(0, |state| state.entries().count()) + 2 * usize::from(update.is_some());
+        let table = self.entities.make(lua, entity, room);
+        if let Some(update) = update.and_then(|update| update.get(lua).function()) {
+            self.mirror(lua, table, entity.handle);
+            self.updates.set(lua, entity.handle, Some((table, update)));
+        }
+        if let Some(state) = state {
+            copy_state(lua, state, table);
+        }
+        let mut overrides: SmallVec<[(Field, Named); 4]> = SmallVec::new();
+        for (key, value) in given() {
+            let given = Named { lua, name: key.str().and_then(|name| str::from_utf8(name.bytes()).ok()).unwrap_or_default(), value };
+            match Field::named(given.name.as_bytes()) {
+                Some(field) => overrides.push((field, given)),
+                None => self.check_settable(entity.handle, given).map(|()| table.set(lua, key, value))?,
+            }
+        }
+        overrides.sort_unstable_by_key(|(field, _)| *field);
+        overrides.into_iter().try_for_each(|(field, given)| self.set_override(table, entity, field, given, new.owner))
+    }
+
+    /// Calls `spawned` or `removed`, if the entity has it.
+    fn call_handler(&self, lua: &mut Lua, handle: Handle, name: &str) {
+        let table = self.entity(lua, handle);
+        if let Some(handler) = self.field(lua, table, lua.str(name)).function() {
+            lua.push(handler);
+            lua.push(table);
+            self.as_kind(handle, || lua.call(1, Some(0)));
+        }
+    }
+
+    /// Runs one of an entity's handlers on behalf of its kind's package.
+    #[inline]
+    pub fn as_kind(&self, handle: Handle, run: impl FnOnce()) {
+        let kind = self.world.borrow().kind_of(handle);
+        let package = self.kinds.borrow().get(kind).author.package.max(crate::program::GAME);
+        self.on_behalf(package, Some(kind), run);
+    }
+
+    /// Lets `remove` take entities out of the world, then stops their timers and updates.
+    #[inline]
+    pub fn removing(&self, lua: &Lua, remove: impl FnOnce(&mut reprise_sim::World)) -> Checked<()> {
+        let before = self.world.borrow().doomed().len();
+        remove(&mut self.world.borrow_mut());
+        let after = self.world.borrow().doomed().len();
+        for index in before..after {
+            let handle = self.world.borrow().doomed()[index];
+            if self.entities.existing(lua, handle).is_some() {
+                self.cancel_timers(lua, handle, |_| true);
+                self.updates.set(lua, handle, None);
+                self.unmirror(lua, handle)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The removal phase. Returns whether any Lua ran.
+    pub fn bury_the_removed(&self, lua: &mut Lua) -> Checked<bool> {
+        self.removing(lua, reprise_sim::World::expire)?;
+        let (mut done, mut ran) = (0, false);
+        while done < self.world.borrow().doomed().len() {
+            let bereft = self.world.borrow_mut().end_contacts_of_doomed();
+            let batch = self.world.borrow().doomed()[done..].to_vec();
+            done += batch.len();
+            for [survivor, other] in bereft {
+                if self.world.borrow().alive(survivor) {
+                    ran |= self.tell_of_touch(lua, [survivor, other], None);
+                }
+            }
+            for handle in batch {
+                let by_kind = self.kinds.borrow().get(self.world.borrow().kind_of(handle)).resolved.has_removed;
+                if by_kind || self.entities.existing(lua, handle).is_some_and(|table| table.field(lua, "removed").is_true()) {
+                    self.call_handler(lua, handle, "removed");
+                    ran = true;
+                }
+            }
+        }
+        for index in 0..done {
+            let handle = self.world.borrow().doomed()[index];
+            self.entities.existing(lua, handle).inspect(|table| self.leave_remains(lua, *table, handle));
+        }
+        self.world.borrow_mut().bury();
+        Ok(ran)
+    }
+
+    /// Puts into the table what a script that still holds it may read, and lets go of it.
+    fn leave_remains<'l>(&self, lua: &'l Lua, table: Table<'l>, handle: Handle) {
+        let at = self.world.borrow_mut().placement(handle);
+        for (name, vector) in [(self.known.pos, at.pose.pos), (self.known.vel, at.velocity.vel)] {
+            table.set(lua, name.str(lua), (vector != Vec3::ZERO).then_some(vector));
+        }
+        for (name, number) in [("angle", at.pose.angle), ("spin", at.velocity.spin)].into_iter().filter(|(_, number)| *number != 0.0) {
+            table.set(lua, lua.str(name), number);
+        }
+        if let Some(overrides) = table.get_secret(OVERRIDES).table() {
+            table.set(lua, OVERRIDES, Value::NIL);
+            overrides.named().into_iter().for_each(|(name, value)| table.set(lua, name, value));
+            self.entities.drawing.borrow_mut().remove(&handle);
+            if let Some(own) = self.entities.with_extra(handle, |extra| extra.appearance.take()) {
+                self.looks.borrow_mut().remove(own.1);
+            }
+        }
+        self.entities.tables.put(lua, handle.slot as usize, Value::NIL);
+    }
+}

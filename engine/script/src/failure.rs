@@ -1,0 +1,103 @@
+//! Turns what went wrong in Lua into a problem with a place, and decides which package is to blame.
+
+use reprise_packages::Problem;
+
+use crate::host::Host;
+use crate::luau::{Frame, Lua, Trouble};
+use crate::program::{GAME, PackageId};
+
+const TRACEBACK_LINES: usize = 16;
+
+/// Why a VM cannot go on. It is left in the middle of a tick, and must be dropped.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// What happened. Its package is the one to blame.
+    pub problem: Problem,
+    /// Whether it was the cap on time or memory, which another run might not hit.
+    pub is_cap: bool,
+    /// Whether playing the tick again with [`crate::Options::careful`] would find a better place.
+    pub is_vague: bool,
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self { problem, is_cap: false, is_vague: false }
+    }
+}
+
+/// A line of a loaded file.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Place {
+    pub tag: usize,
+    pub line: u32,
+}
+
+impl Host {
+    /// The innermost running line of a game or a mod, or failing that, of the standard library.
+    pub fn here(&self, lua: &Lua) -> Place {
+        self.pick(&lua.frames(), GAME)
+    }
+
+    /// The innermost running line of the package whose file is loading. What another's helper defines for it is its own.
+    pub fn defining_line(&self, lua: &Lua) -> Place {
+        let package = self.modules.borrow().loading_package();
+        let own = |frame: &Frame| self.file_of(frame.tag).is_some_and(|(of, _)| package.is_none_or(|package| of == package));
+        lua.frames().into_iter().find(own).map_or(Place::default(), |frame| Place { tag: frame.tag, line: frame.line })
+    }
+
+    /// The first frame of a package at or after `least` in the load order, or else the first of any.
+    fn pick(&self, frames: &[Frame], least: PackageId) -> Place {
+        let from = |least: PackageId| frames.iter().find(|frame| frame.tag as PackageId >= least);
+        let frame = from(least).or_else(|| from(GAME)).or_else(|| frames.iter().find(|frame| self.file_of(frame.tag).is_some()));
+        frame.map_or(Place::default(), |frame| Place { tag: frame.tag, line: frame.line })
+    }
+
+    /// Puts a problem at a place, unless it has one.
+    pub fn placed(&self, problem: Problem, place: Place) -> Problem {
+        match self.file_of(place.tag).filter(|_| problem.file.is_empty()) {
+            Some((package, path)) => problem.in_file(self.program.package(package).id(), &path).at_line(place.line),
+            None => problem,
+        }
+    }
+
+    /// The text of the Lua error that stands for a binding's problem.
+    pub fn raise(&self, lua: &Lua, problem: Problem) -> String {
+        let text = format!("{}: {}", self.placed(problem.clone(), self.here(lua)).place(), problem.message);
+        *self.raised.borrow_mut() = Some((text.clone(), problem));
+        text
+    }
+
+    /// Splits `package/file:line: cause`, which is how Luau places its own errors.
+    fn split_place<'a>(&self, message: &'a str) -> Option<(Place, &'a str)> {
+        let (place, cause) = message.split_once(": ")?;
+        let (file, line) = place.rsplit_once(':')?;
+        Some((Place { tag: self.modules.borrow().tag_of(file)?, line: line.parse().ok()? }, cause))
+    }
+
+    /// A mod on the stack is blamed before the game: it may have wrapped the game's function or handed it a bad value.
+    pub fn explain(&self, trouble: Trouble) -> Failure {
+        let raised = self.raised.take().filter(|(text, _)| trouble.message.ends_with(text.as_str()) && !trouble.is_cap);
+        let (named, cause) = self.split_place(&trouble.message).unzip();
+        let problem = raised.map_or_else(|| Problem::new(cause.unwrap_or(&trouble.message)), |(_, problem)| problem);
+        let culprit = self.pick(&trouble.frames, GAME + 1);
+        let place = named.filter(|named| named.tag as PackageId >= (culprit.tag as PackageId).max(GAME)).unwrap_or(culprit);
+        let mut problem = self.placed(problem, place);
+        let calls = trouble.frames.iter().filter(|frame| self.file_of(frame.tag).is_some()).map(|frame| {
+            let place = self.placed(Problem::default(), Place { tag: frame.tag, line: frame.line }).place();
+            frame.function.as_ref().map_or(place.clone(), |function| format!("{place} in {function}"))
+        });
+        problem.traceback = calls.collect();
+        problem.traceback.dedup();
+        problem.traceback.truncate(TRACEBACK_LINES);
+        Failure { is_cap: trouble.is_cap, ..self.blame(problem) }
+    }
+
+    /// A problem that names no game or mod is that of the package whose handler or timer was running.
+    pub fn blame(&self, mut problem: Problem) -> Failure {
+        if problem.package.is_empty() || problem.package == "std" {
+            let file = if problem.file.is_empty() { String::new() } else { format!("@std/{}", problem.file) };
+            problem = problem.in_file(self.program.package(self.owner.get().max(GAME)).id(), &file);
+        }
+        Failure { problem, is_cap: false, is_vague: self.entities.spoilt.get() }
+    }
+}

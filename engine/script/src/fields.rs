@@ -1,0 +1,160 @@
+//! The fields that the engine reads from a kind or an entity, and what each does to its form or its look.
+
+use reprise_geometry::{Bounds, Outline, Shape};
+use reprise_packages::Problem;
+use reprise_scene::{Brush, Color, Look};
+use reprise_sim::{Collider, Form};
+
+use crate::arguments::{Checked, Named};
+use crate::host::Host;
+use crate::luau::Value;
+use crate::program::PackageId;
+
+pub(crate) const PICTURES: &[&str] = &["svg", "png"];
+pub(crate) const FORM_FIELDS: [&str; 6] = ["shape", "solid", "one_way", "body", "gravity", "drag"];
+/// The two that make an entity visible come first.
+pub(crate) const LOOK_FIELDS: [&str; 15] = [
+    "sprite", "fill", "frames", "rows", "fps", "frame", "region", "tint", "alpha", "scale", "flip", "layer", "additive", "parallax",
+    "visible",
+];
+
+/// What the engine does with a field. Its values on an entity are overrides, kept apart from the script's own fields.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Field {
+    Form(usize),
+    Look(usize),
+    Lifetime,
+    Update,
+    Draw,
+}
+
+impl Field {
+    #[inline]
+    pub fn named(name: &[u8]) -> Option<Self> {
+        let among = |names: &[&str]| names.iter().position(|known| known.as_bytes() == name);
+        match name {
+            b"lifetime" => Some(Self::Lifetime),
+            b"update" => Some(Self::Update),
+            b"draw" => Some(Self::Draw),
+            _ => among(&FORM_FIELDS).map(Self::Form).or_else(|| among(&LOOK_FIELDS).map(Self::Look)),
+        }
+    }
+}
+
+/// The convex shape that a value from `point`, `circle`, `box`, `capsule` or `polygon` describes.
+pub(crate) fn shape(given: Named) -> Checked<Shape> {
+    let wrong = || given.wrong("a shape, such as circle(10)");
+    let table = given.value.table().ok_or_else(wrong)?;
+    let part = |name| Named { name, value: table.field(given.lua, name), ..given };
+    let outline = match part("type").value.str().ok_or_else(wrong)?.bytes() {
+        b"point" => Outline::Point,
+        b"circle" => Outline::Circle(part("radius").amount()?),
+        b"box" => Outline::Box(part("size").vector()?),
+        b"capsule" => Outline::Capsule { radius: part("radius").amount()?, length: part("length").amount()? },
+        b"polygon" => Outline::Polygon(part("points").list(Named::flat)?),
+        _ => return Err(wrong()),
+    };
+    Shape::new(&outline).map_err(Problem::new)
+}
+
+pub(crate) fn set_form(form: &mut Form, given: Named, host: &Host) -> Checked<()> {
+    let collider = |given: Named| match host.tile_layer(given)? {
+        Some(layer) => Ok(Collider::Tiles(layer.collider()?)),
+        None => shape(given).map(Collider::Shape),
+    };
+    match given.name {
+        "shape" => form.collider = given.unless_off(collider)?,
+        "solid" => form.solid = given.flag()?,
+        "one_way" => form.one_way = given.flag()?,
+        "body" if given.value.str().is_some_and(|body| body.bytes() == b"rigid") => {
+            return Err(Problem::new("this version of Reprise has no rigid bodies; body is \"free\" or \"character\""));
+        }
+        "body" => form.character = given.or(0, |given| given.choice(&["free", "character"]))? == 1,
+        "gravity" => form.gravity = given.unless_off(Named::vector)?.unwrap_or_default(),
+        _ => form.drag = given.unless_off(Named::amount)?.unwrap_or_default(),
+    }
+    Ok(())
+}
+
+/// `{ x, y, width, height }`, in fractions.
+pub(crate) fn region(given: Named) -> Checked<Bounds> {
+    let parts = given.list(|part| part.within(0.0..=1.0)).ok().and_then(|parts| <[f64; 4]>::try_from(parts).ok());
+    let [x, y, width, height] = parts.ok_or_else(|| given.wrong("{ x, y, width, height }, each from 0 to 1"))?.map(|part| part as f32);
+    Ok(Bounds { min: glam::vec2(x, y), max: glam::vec2(x + width, y + height).min(glam::Vec2::ONE) })
+}
+
+/// A frame's number from 1, as one from 0. It wraps around in both directions.
+pub(crate) fn wrap_frame(number: f64, frames: u32) -> u32 {
+    (number.floor() as i64 - 1).rem_euclid(frames.into()) as u32
+}
+
+/// The visual fields, as scripts have set them.
+#[derive(Clone, Default)]
+pub(crate) struct Appearance {
+    look: Look,
+    fill: Option<Color>,
+    frame: Option<f64>,
+    flip: bool,
+    hidden: bool,
+}
+
+impl Appearance {
+    fn shows(&self) -> bool {
+        self.look.sprite.is_some() || self.look.tiles.is_some() || self.fill.is_some()
+    }
+
+    /// On something that has no picture, these names are free for a script's own use, and any value will do.
+    pub fn set(&mut self, given: Named, host: &Host, author: PackageId) -> Checked<()> {
+        let is_meant = match given.name {
+            "sprite" => true,
+            "fill" => given.value.str().is_some(),
+            _ => self.shows(),
+        };
+        match self.set_checked(given, host, author) {
+            Err(_) if !is_meant => self.set_checked(Named { value: Value::NIL, ..given }, host, author),
+            result => result,
+        }
+    }
+
+    fn set_checked(&mut self, given: Named, host: &Host, author: PackageId) -> Checked<()> {
+        let (look, plain) = (&mut self.look, Look::default());
+        match given.name {
+            "sprite" => match host.tile_layer(given)? {
+                Some(layer) => (look.sprite, look.tiles) = (None, Some(layer.art(host)?)),
+                None => (look.sprite, look.tiles) = (given.unless_off(|given| host.asset(&given.text()?, author, PICTURES))?, None),
+            },
+            "fill" => self.fill = given.unless_off(Named::color)?,
+            "frames" => look.sheet.frames = given.or(1, |given| given.count(1..=4096))?,
+            "rows" => look.sheet.rows = given.or(1, |given| given.count(1..=4096))?,
+            "fps" => look.fps = given.or(plain.fps, Named::amount)?,
+            "frame" => self.frame = given.unless_off(Named::number)?,
+            "region" => look.sheet.region = given.or(plain.sheet.region, region)?,
+            "tint" => look.brush.color = given.unless_off(Named::color)?.unwrap_or(Color::WHITE),
+            "alpha" => look.brush.alpha = given.or(1.0, Named::real)?,
+            "scale" => look.sheet.scale = given.or(plain.sheet.scale, Named::both_axes)?,
+            "flip" => self.flip = given.flag()?,
+            "layer" => look.brush.layer = given.or(0.0, Named::real)?,
+            "additive" => look.brush.additive = given.flag()?,
+            "parallax" => look.brush.parallax = given.or(1.0, Named::real)?,
+            _ => self.hidden = !given.or(true, Named::flag)?,
+        }
+        Ok(())
+    }
+
+    /// `None` if there is nothing to draw.
+    pub fn look(&self) -> Option<Look> {
+        let mut look = (self.shows() && !self.hidden).then(|| self.look.clone())?;
+        look.fill = self.fill.map(|fill| Brush { color: Color(fill.0 * look.brush.color.0), ..look.brush });
+        look.frame = self.frame.map(|number| wrap_frame(number, look.sheet.frames));
+        look.sheet.scale.x *= if self.flip { -1.0 } else { 1.0 };
+        Some(look)
+    }
+
+    pub fn layer(&self) -> f32 {
+        self.look.brush.layer
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.hidden
+    }
+}

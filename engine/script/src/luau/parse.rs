@@ -1,0 +1,83 @@
+//! Luau's parser and compiler.
+
+use std::ffi::c_void;
+
+/// What an [`Event`] tells of. Matches `native/syntax.cpp`, which makes them.
+#[repr(u32)]
+#[derive(Clone, Copy, PartialEq)]
+#[expect(dead_code)]
+pub enum What {
+    /// A function literal begins. The text is its label, the mark its first statement, the local its `self`.
+    Enter,
+    /// It ends.
+    Leave,
+    /// A local is read. The mark is how many functions enclose its declaration.
+    Read,
+    /// A local is assigned, with the same mark.
+    Write,
+    /// A local is declared. The span is its first value, and the mark the end of the statement.
+    Declare,
+    /// The same, for one that must stay unassigned.
+    DeclareAlias,
+    /// The span is what a generic `for` loops over.
+    Loop,
+    /// The span is a call of `next` that only asks whether a table is empty.
+    Emptiness,
+    /// A string is handed to a global function, a method or the field `sprite`. The text is that, a space, and the string.
+    Mention,
+    /// The text is a field that is accessed, or a string.
+    Word,
+    /// A global is read.
+    Global,
+    /// A global is assigned.
+    SetGlobal,
+}
+
+/// One thing found in a source file. Positions are byte offsets.
+#[repr(C)]
+pub struct Event {
+    pub what: What,
+    pub start: u32,
+    pub end: u32,
+    pub mark: u32,
+    pub line: u32,
+    /// Tells one local from another, or 0.
+    pub local: usize,
+    text: *const u8,
+    length: usize,
+}
+
+impl Event {
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        // SAFETY: the walker's text lasts for as long as it lends the event.
+        String::from_utf8_lossy(if self.length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.text, self.length) } })
+    }
+}
+
+unsafe extern "C-unwind" {
+    fn reprise_walk_syntax(source: *const u8, length: usize, listener: extern "C-unwind" fn(*mut c_void, &Event), context: *mut c_void);
+}
+
+/// Tells `listener` of the source from top to bottom, or of nothing if it does not parse.
+pub fn walk_syntax<F: FnMut(&Event)>(source: &str, mut listener: F) {
+    extern "C-unwind" fn relay<F: FnMut(&Event)>(listener: *mut c_void, event: &Event) {
+        // SAFETY: the context is the closure below, which nothing else uses during the walk.
+        unsafe { (*listener.cast::<F>())(event) }
+    }
+    // SAFETY: the source and the closure outlast the call.
+    unsafe { reprise_walk_syntax(source.as_ptr(), source.len(), relay::<F>, (&raw mut listener).cast()) }
+}
+
+/// Bytecode, or the line and the cause of a syntax error.
+pub fn compile(source: &str) -> Result<Vec<u8>, (u32, String)> {
+    // Level 2 would inline, which blurs tracebacks and lets one closure capture two variables of one name.
+    let compiler = mlua::chunk::Compiler::new().set_optimization_level(1).set_debug_level(2).set_type_info_level(1);
+    // The `lerp`s fuse a multiply and an add in native code only. The raw accessors must know of entities.
+    let compiler = compiler.set_disabled_builtins(["math.lerp", "vector.lerp", "rawget", "rawset"]);
+    let compiler = compiler.set_vector_ctor("vec").set_mutable_globals(["world", "camera", "kinds", "_G"]);
+    compiler.compile(source).map_err(|error| {
+        let mlua::Error::SyntaxError { message, .. } = error else { return (0, error.to_string()) };
+        let placed = message.trim_start_matches(':').split_once(": ").and_then(|(line, cause)| Some((line.parse().ok()?, cause.into())));
+        placed.unwrap_or((0, message))
+    })
+}
