@@ -92,7 +92,7 @@ function view(value: any): any
 	return copies[value]
 end
 
-local builtins = table.clone(internals.globals.__index)
+local builtins: any = table.clone(internals.globals.__index)
 for _, name in { "world", "camera", "kinds", "trajectory", "cell" } do
 	builtins[name] = watch(builtins[name])
 end
@@ -102,7 +102,7 @@ builtins.require = function(name: string): any
 	return if is_own then module elseif type(module) == "table" then watch(module) else view(module)
 end
 
-local globals = setmetatable({}, {
+local globals: any = setmetatable({}, {
 	__metatable = false,
 	__newindex = internals.globals.__newindex,
 	__index = function(_: any, name: any): any

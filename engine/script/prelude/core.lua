@@ -42,4 +42,4 @@ globals.string.gmatch = watched(string.gmatch)
 -- Scripts can get hold of these two, so a snapshot needs names for them.
 internals.ipairs_step = ipairs({})
 internals.string_metatable = getmetatable("" :: any)
-internals.vector_metatable = getmetatable(vector.zero :: any)
+internals.vector_metatable = (getmetatable :: any)(vector.zero)

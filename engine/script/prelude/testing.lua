@@ -8,7 +8,10 @@ function globals.test(name: string, options: any, body: any)
 	if body == nil then
 		options, body = {}, options
 	end
-	assert(type(name) == "string" and type(options) == "table" and type(body) == "function", "test takes a name and a function")
+	assert(
+		type(name) == "string" and type(options) == "table" and type(body) == "function",
+		"test takes a name and a function"
+	)
 	table.insert(tests, { name, body, options.seed, options.start })
 end
 

@@ -45,6 +45,8 @@ pub struct Settings {
     pub background: Color,
     /// What the player can do.
     pub actions: Vec<Action>,
+    /// The kind that stands for the player in the ghost of another run.
+    pub ghost: Option<String>,
     /// Whether the game has named its actions, so that any other name is a mistake.
     pub(crate) names_actions: bool,
     pub(crate) camera: Camera,
@@ -177,7 +179,7 @@ impl Host {
             loading: RefCell::default(),
             kinds: RefCell::default(),
             sheets: RefCell::default(),
-            settings: Settings { view, background: Color::BLACK, actions, names_actions: false, camera: Camera::default() }.into(),
+            settings: Settings { view, background: Color::BLACK, actions, ghost: None, names_actions: false, camera: Camera::default() }.into(),
             world: RefCell::default(),
             entities: EntityTables::new(lua),
             updates: Updates::new(lua),

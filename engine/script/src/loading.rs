@@ -125,6 +125,7 @@ pub(crate) fn game(lua: &mut Lua, host: &Host) -> Outcome {
     }
     host.known.world.table(lua).set(lua, lua.str("view"), settings.view);
     settings.background = options.take("background").or(settings.background, Named::color)?;
+    settings.ghost = options.take("ghost").optional(Named::text)?.map(Into::into).or(settings.ghost.take());
     let mut camera = options.take("camera").options()?;
     settings.camera.pos = camera.take("pos").optional(Named::flat)?.or(settings.camera.pos);
     settings.camera.zoom = camera.take("zoom").optional(crate::api::camera::zoom)?.or(settings.camera.zoom);

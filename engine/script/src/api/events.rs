@@ -27,7 +27,9 @@ pub(crate) struct Events {
 impl Events {
     pub fn add(&mut self, event: &[u8], handler: Handler) -> usize {
         let handlers = self.handlers.entry(event.into()).or_default();
-        handlers.push(handler);
+        // Load order is by package, even for a module that a later package is the first to require.
+        let place = if handler.from_play { handlers.len() } else { handlers.partition_point(|other| other.package <= handler.package) };
+        handlers.insert(place, handler);
         handlers.len()
     }
 }

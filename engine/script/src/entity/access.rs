@@ -30,6 +30,8 @@ impl Host {
             b"spin" if exists => return world.velocity(handle).spin.into(),
             b"pos" | b"vel" => return Vec3::ZERO.into(),
             b"angle" | b"spin" => return 0.0.into(),
+            // A kind's `is` is its list of parents.
+            b"is" => return self.known.methods.table(lua).get_str(name),
             b"id" => return (handle.id.0 as f64).into(),
             b"alive" => return world.alive(handle).into(),
             _ => {}

@@ -1,0 +1,1 @@
+-- An empty game. Each file in tests/ defines what it needs.
