@@ -1,0 +1,89 @@
+-- The town: loads the map, stacks its blocks, and knows where things are.
+local level = require("@std/level")
+local stack = require("@std/stack")
+
+local MAP = "town/town.tmx"
+-- Blocks whose middles are this close, side to side, belong to one stack.
+local SAME_COLUMN = 20
+-- How far past the edge of the view things arrive.
+local WINGS = 130
+
+local town = {
+	-- The height of the street.
+	GROUND = 624,
+	WIDTH = data(MAP).size.x :: number,
+}
+
+kind "scenery" { shape = false, layer = -20 }
+
+kind "street" { solid = true }
+
+-- Where cars drive.
+kind "road" { shape = false }
+
+kind "district" {
+	touch = {
+		gull = function(self: Entity)
+			emit("district_entered", self)
+		end,
+	},
+}
+
+local function lower_first(a: Entity, b: Entity): boolean
+	return if a.pos.y ~= b.pos.y then a.pos.y > b.pos.y else a.id < b.id
+end
+
+-- Stacks each column that has a loose block in it. The lowest block chooses how the stack falls.
+function town.stack_blocks()
+	local blocks = world.all("stacked")
+	table.sort(blocks, lower_first)
+	for _, loose in blocks do
+		if loose.stack and loose.stack.alive then
+			continue
+		end
+		local column: { Entity } = {}
+		for _, block in blocks do
+			if math.abs(block.pos.x - loose.pos.x) <= SAME_COLUMN then
+				table.insert(column, block)
+				if block.stack then
+					block.stack:remove()
+				end
+			end
+		end
+		local base = column[1]
+		stack.new(column, {
+			pos = vec(base.pos.x, town.GROUND),
+			style = base.fall_style,
+			seconds = base.fall_seconds,
+			is_building = base:is("block"),
+		})
+	end
+end
+
+function town.build()
+	level.load(MAP)
+	town.stack_blocks()
+end
+
+-- An x just out of sight, on a random side.
+function town.offstage(): number
+	return camera.pos.x + (world.view.x / 2 + WINGS) * (if math.random() < 0.5 then -1 else 1)
+end
+
+-- Whether a place is within that distance of the view's edge, side to side.
+function town.is_near(pos: vector, margin: number): boolean
+	return math.abs(pos.x - camera.pos.x) < world.view.x / 2 + margin
+end
+
+-- Plays a sound from a place, if that is in earshot.
+function town.play(file: string, pos: vector, volume: number?)
+	if town.is_near(pos, WINGS) then
+		local pan = math.clamp((pos.x - camera.pos.x) / world.view.x, -0.6, 0.6)
+		sound.play(file, { pan = pan, pitch = { 0.9, 1.12 }, volume = volume })
+	end
+end
+
+-- An edit to the map may have added blocks.
+on("reloaded", town.stack_blocks)
+
+return town
