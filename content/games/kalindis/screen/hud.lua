@@ -26,10 +26,10 @@ local function draw_score()
 end
 
 local function draw_best()
-	draw.sprite("art/crown.svg", vec(92, 56), { scale = 0.8, screen = true })
+	draw.sprite("art/crown.svg", vec(580, 36), { scale = 0.8, screen = true })
 	draw.text(
 		math.max(score.best, score.points),
-		vec(120, 58),
+		vec(608, 38),
 		{ size = 32, font = "bold", anchor = vec(0, 0.5), color = GOLD, shadow = SHADOW, screen = true }
 	)
 end
