@@ -119,16 +119,16 @@ end
 
 -- Spawns what is new or edited, and removes what the map no longer has. What play has removed stays away.
 local function update(self: any)
-	local before: Fields = self.placed
+	local before: { [string]: { text: string, entity: Entity }? } = self.placed
 	self.placed, self.size, self.properties = {}, self.map.size, self.map.properties
 	local function add(key: string, plan: Plan)
-		local old: any, text = before[key], signature(plan)
+		local old, text = before[key], signature(plan)
 		before[key] = nil
 		if old and (old.text == text or old.entity.stays) then
 			self.placed[key] = old
 			return
 		elseif old then
-			(old :: any).entity:remove()
+			old.entity:remove()
 		end
 		self.placed[key] = { text = text, entity = spawn(plan.kind, plan.fields) }
 	end
@@ -136,7 +136,7 @@ local function update(self: any)
 		plan_layer(self, layer, place, add)
 	end
 	for _, old in before do
-		if not old.entity.stays then
+		if old and not old.entity.stays then
 			old.entity:remove()
 		end
 	end

@@ -57,7 +57,10 @@ local function resume(run: any)
 			end)
 			return
 		elseif step.steps and step.times >= 1 then
-			table.insert(run.frames, { steps = step.steps, next = 1, rounds_left = step.times // 1, began = world.tick })
+			table.insert(
+				run.frames,
+				{ steps = step.steps, next = 1, rounds_left = step.times // 1, began = world.tick }
+			)
 		end
 		if type(wait) == "number" and run.running then
 			run.timer = world.after(wait, run.resume, run)

@@ -132,3 +132,8 @@ declare function test(name: string, options_or_body: any, body: (() -> ())?)
 declare function step(ticks: number?, actions: any)
 declare function expect(actual: any, expected: any)
 declare function expect_near(actual: number | vector, expected: number | vector, tolerance: number?)
+
+-- Only in the shell.
+declare host: {
+	request: (request: Fields) -> (),
+}

@@ -53,6 +53,9 @@ pub enum Command {
     /// List, install and switch mods
     #[command(subcommand)]
     Mods(Mods),
+    /// Show, export and import leaderboards
+    #[command(subcommand)]
+    Scores(Scores),
     /// Make a zip of a package, for others to install
     Pack {
         /// The game or mod
@@ -233,5 +236,28 @@ pub enum Mods {
     Disable {
         /// Its id
         id: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Scores {
+    /// Show a game's leaderboards
+    List {
+        /// The game
+        game: String,
+    },
+    /// Write an entry as a replay that carries its name, date and score
+    Export {
+        /// The game
+        game: String,
+        /// The entry's number in the list
+        number: usize,
+        /// Where to write it
+        file: PathBuf,
+    },
+    /// Add an entry, if its replay reproduces its score
+    Import {
+        /// An exported entry, or any replay of a whole run
+        file: PathBuf,
     },
 }

@@ -8,6 +8,7 @@ mod outcome;
 mod play;
 mod replay;
 mod run;
+mod scores;
 mod test;
 
 use std::process::ExitCode;
@@ -31,6 +32,7 @@ pub fn main() -> ExitCode {
         Some(Command::Test { packages, filter }) => test::test(&library, &packages, filter.as_deref()),
         Some(Command::New(what)) => new::new(&library, &what),
         Some(Command::Mods(action)) => mods::mods(&library, &action),
+        Some(Command::Scores(action)) => scores::scores(&library, &action),
         Some(Command::Pack { package, output }) => mods::pack(&library, &package, output),
     };
     let status = result.unwrap_or_else(|problem| {

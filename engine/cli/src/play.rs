@@ -7,7 +7,7 @@ use crate::arguments::{Play, plain};
 use crate::outcome::{Outcome, Status};
 
 pub fn launcher(library: Library) -> Outcome {
-    reprise_app::open(library, Opening::Launcher).map(|()| Status::Success)
+    reprise_app::open(library, Opening::Launcher).map(Status::failing_if)
 }
 
 pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
@@ -16,5 +16,5 @@ pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
     let (program, _) = arguments.packages.program(&library, &enabled, preferences.choices())?;
     arguments.bot.as_deref().map(|bot| program.find_bot(bot)).transpose()?;
     let launch = Launch { program, is_dev, seed: arguments.seed, start: arguments.start.as_deref().map(plain), bot: arguments.bot.clone() };
-    reprise_app::open(library, Opening::Game(launch)).map(|()| Status::Success)
+    reprise_app::open(library, Opening::Game(launch)).map(Status::failing_if)
 }

@@ -14,7 +14,7 @@ pub fn replay(library: Library, arguments: &arguments::Replay) -> Outcome {
         eprintln!("warning: since this replay was made, {change}; its inputs play on under the code as it is now");
     }
     if arguments.show {
-        return reprise_app::open(library, reprise_app::Opening::Replay(Box::new(playback))).map(|()| Status::Success);
+        return reprise_app::open(library, reprise_app::Opening::Replay(Box::new(playback))).map(Status::failing_if);
     }
     let mut transcript = Transcript::default();
     while !playback.is_over() {

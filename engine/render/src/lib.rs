@@ -9,6 +9,6 @@ mod screenshot;
 
 pub use gpu::{Gpu, RenderError};
 pub use letterbox::Letterbox;
-pub use painter::Painter;
+pub use painter::{Painter, begin_pass};
 pub use screen::Screen;
 pub use screenshot::screenshot;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec4, vec4};
-use reprise_scene::{DrawList, Instance, Paint, Picture, Style};
+use reprise_scene::{Color, DrawList, Instance, Paint, Picture, Style};
 
 use crate::atlas::{Atlas, Region};
 use crate::{Gpu, Letterbox};
@@ -30,6 +30,8 @@ pub struct Painter {
     pipeline: wgpu::RenderPipeline,
     atlas: Atlas,
     frame: wgpu::Buffer,
+    /// The size of the target.
+    pixels: UVec2,
     styles: Option<(wgpu::Texture, wgpu::BindGroup)>,
     instances: Option<wgpu::Buffer>,
     /// Each with its page.
@@ -75,11 +77,12 @@ impl Painter {
             cache: None,
         });
         let (atlas, frame) = (Atlas::new(gpu, pipeline.get_bind_group_layout(1)), buffer(gpu, 32, wgpu::BufferUsages::UNIFORM));
-        Self { pipeline, atlas, frame, styles: None, instances: None, calls: Vec::new() }
+        Self { pipeline, atlas, frame, pixels: UVec2::ONE, styles: None, instances: None, calls: Vec::new() }
     }
 
     /// Hands the GPU a draw list, to be shown that many pixels large. Do this again when either changes.
     pub fn prepare(&mut self, gpu: &Gpu, list: &DrawList, pixels: UVec2) {
+        self.pixels = pixels;
         let (window, limits) = (Letterbox::new(list.view, pixels).scale, gpu.device.limits());
         let zoom = |style: &Style| list.camera[1].zoom_at(style.parallax);
         let raster = |style: &Style| {
@@ -154,18 +157,12 @@ impl Painter {
         }
     }
 
-    /// Draws what was prepared, `blend` of the way through its tick. Returns the pass, for an overlay to go on with.
-    pub fn paint(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture, list: &DrawList, blend: f32) -> wgpu::RenderPass<'static> {
-        let pixels = UVec2::new(target.width(), target.height());
-        let (place, [from, to]) = (Letterbox::new(list.view, pixels), list.camera);
+    /// Draws what was prepared, `blend` of the way through its tick.
+    pub fn paint(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, list: &DrawList, blend: f32) {
+        let (place, [from, to]) = (Letterbox::new(list.view, self.pixels), list.camera);
         let camera = from.pos.lerp(to.pos, blend).extend(from.zoom + (to.zoom - from.zoom) * blend).extend(blend);
         gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&[camera, corners(list.view, place.size)]));
-        let [r, g, b, _] = list.background.0.as_dvec4().to_array();
-        let view = target.create_view(&wgpu::TextureViewDescriptor { format: Some(target.format().remove_srgb_suffix()), ..Default::default() });
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), store: wgpu::StoreOp::Store };
-        let attachment = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() }).forget_lifetime();
-        let (Some((_, styles)), Some(instances)) = (&self.styles, &self.instances) else { return pass };
+        let (Some((_, styles)), Some(instances)) = (&self.styles, &self.instances) else { return };
         pass.set_viewport(place.corner.x, place.corner.y, place.size.x, place.size.y, 0.0, 1.0);
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, styles, &[]);
@@ -175,8 +172,16 @@ impl Painter {
             pass.set_vertex_buffer(0, instances.slice(u64::from(range.start) * size_of::<Instance>() as u64..));
             pass.draw(0..4, 0..range.len() as u32);
         }
-        pass
     }
+}
+
+/// Begins a frame by filling the target with a colour.
+pub fn begin_pass(encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture, background: Color) -> wgpu::RenderPass<'static> {
+    let [r, g, b, _] = background.0.as_dvec4().to_array();
+    let view = target.create_view(&wgpu::TextureViewDescriptor { format: Some(target.format().remove_srgb_suffix()), ..Default::default() });
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), store: wgpu::StoreOp::Store };
+    let attachment = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() }).forget_lifetime()
 }
 
 pub(crate) fn buffer(gpu: &Gpu, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {

@@ -6,7 +6,7 @@ use glam::UVec2;
 use reprise_scene::DrawList;
 
 use crate::painter::buffer;
-use crate::{Gpu, Painter, RenderError};
+use crate::{Gpu, Painter, RenderError, begin_pass};
 
 /// Writes the end of the list's tick, a pixel for each unit of the view, or fewer if the view is larger than 4096.
 pub fn screenshot(list: &DrawList, path: &Path) -> Result<(), RenderError> {
@@ -17,7 +17,7 @@ pub fn screenshot(list: &DrawList, path: &Path) -> Result<(), RenderError> {
     let target = gpu.texture(pixels, format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC);
     let (mut painter, mut encoder) = (Painter::new(&gpu, format), gpu.device.create_command_encoder(&Default::default()));
     painter.prepare(&gpu, list, pixels);
-    drop(painter.paint(&gpu, &mut encoder, &target, list, 1.0));
+    painter.paint(&gpu, &mut begin_pass(&mut encoder, &target, list.background), list, 1.0);
     let stride = (pixels.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let copy = buffer(&gpu, u64::from(stride * pixels.y), wgpu::BufferUsages::MAP_READ);
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };

@@ -11,6 +11,7 @@ mod preferences;
 mod recovery;
 mod replay;
 mod save;
+mod scores;
 mod shelf;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub use live::LiveFiles;
 pub use preferences::Preferences;
 pub use replay::{Playback, Replay, Verdict};
 pub use save::Save;
+pub use scores::{Entry, Leaderboard};
 pub use twin::Twin;
 
 /// The real time that a tick stands for.

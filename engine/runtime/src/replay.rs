@@ -65,6 +65,8 @@ pub struct Replay {
     pub(crate) inputs: Inputs,
     /// How the run had ended by its last tick.
     pub finish: Option<Finish>,
+    /// Who played it and when, in seconds since 1970, if it is from a leaderboard.
+    pub(crate) signature: Option<(String, u64)>,
 }
 
 impl Stored for Replay {
@@ -91,7 +93,7 @@ impl Game {
         inputs.truncate(tick);
         inputs.forget_until(recording.first_tick());
         recording.hashes.retain(|(at, _)| *at <= tick);
-        Some(Replay { recording, inputs, finish: None })
+        Some(Replay { recording, inputs, finish: None, signature: None })
     }
 }
 

@@ -133,6 +133,15 @@ impl Looks {
         route.style
     }
 
+    /// Draws one entity's sprite faintly, as the ghost of another run.
+    pub fn draw_ghost(&self, seen: &Sighting, age: Tick, stage: &mut Stage) {
+        let look = &self.looks[seen.look as usize];
+        if let Some(picture) = look.sprite.as_ref().map(|sprite| stage.picture(sprite)) {
+            let brush = Brush { alpha: look.brush.alpha * 0.35, layer: look.brush.layer - 0.01, ..look.brush };
+            stage.list.sprite(&brush, Spot::of(seen), &picture, &look.sheet, look.frame_at(age));
+        }
+    }
+
     /// Draws every entity that has a look.
     pub fn draw(&mut self, world: &mut World, stage: &mut Stage) {
         self.routes.resize(self.looks.len(), Route::default());

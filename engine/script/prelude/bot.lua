@@ -102,14 +102,15 @@ builtins.require = function(name: string): any
 	return if is_own then module elseif type(module) == "table" then watch(module) else view(module)
 end
 
-local globals: any = setmetatable({}, {
+local globals: Fields = {}
+globals._G = globals
+setmetatable(globals, {
 	__metatable = false,
 	__newindex = internals.globals.__newindex,
-	__index = function(_: any, name: any): any
-		return builtins[name] or view(rawget(game_globals, name))
+	__index = function(_: any, name: string): any
+		return builtins[name] or view(rawget(game_globals :: Fields, name))
 	end,
 })
-rawset(globals, "_G", globals)
 
 -- Copies last for one call of the bot, and views of entities for as long as the entity.
 local function begin_call()
@@ -123,4 +124,4 @@ local function begin_call()
 	end
 end
 
-return { globals, table.freeze(builtins), begin_call }
+return { globals, table.freeze(builtins :: Fields), begin_call }

@@ -30,7 +30,7 @@ internals.spent_function()
 
 -- A snapshot cannot hold these, so the engine looks for any that outlasts its tick.
 local note_fleeting = internals.note_fleeting
-local function watched(make: (...any) -> any): (...any) -> any
+local function watched(make: any): any
 	return function(...: any): any
 		return note_fleeting(make(...))
 	end
@@ -39,7 +39,8 @@ globals.coroutine.create = watched(coroutine.create)
 globals.coroutine.wrap = watched(coroutine.wrap)
 globals.string.gmatch = watched(string.gmatch)
 
--- Scripts can get hold of these two, so a snapshot needs names for them.
+-- Scripts can get hold of these, so a snapshot needs names for them.
 internals.ipairs_step = ipairs({})
-internals.string_metatable = getmetatable("" :: any)
-internals.vector_metatable = (getmetatable :: any)(vector.zero)
+local metatable_of: any = getmetatable
+internals.string_metatable = metatable_of("")
+internals.vector_metatable = metatable_of(vector.zero)

@@ -5,8 +5,8 @@ use reprise_packages::{Problem, did_you_mean};
 use serde::{Deserialize, Serialize};
 
 const KEYS: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9 up down left right space \
-    enter escape tab backspace delete shift ctrl alt comma period slash semicolon quote minus equal home end page_up page_down";
-const BUTTONS: &str = "mouse_left mouse_right mouse_middle pad_a pad_b pad_x pad_y pad_lb pad_rb pad_lt pad_rt pad_start \
+    enter tab backspace delete shift ctrl alt comma period slash semicolon quote minus equal home end page_up page_down";
+const BUTTONS: &str = "mouse_left mouse_right mouse_middle pad_a pad_b pad_x pad_y pad_lb pad_rb pad_lt pad_rt \
     pad_back pad_up pad_down pad_left pad_right touch touch_button";
 const STICKS: &str = "wasd arrows dpad left_stick right_stick touch_left touch_right drag";
 
@@ -35,7 +35,8 @@ impl Control {
     /// The control of that name.
     pub fn named(name: &str) -> Result<Self, Problem> {
         let help = || did_you_mean(name, Self::all().map(|control| control.0));
-        let unknown = || Problem::new(format!("no control named \"{name}\"")).help(help());
+        let reserved = ["escape", "pad_start"].contains(&name).then(|| "that one opens the pause menu".to_string());
+        let unknown = || Problem::new(format!("no control named \"{name}\"")).help(reserved.or_else(help));
         Self::all().find(|control| control.0.eq_ignore_ascii_case(name)).ok_or_else(unknown)
     }
 

@@ -191,6 +191,25 @@ impl Vm {
         drawn.inspect_err(|_| self.host().stage.borrow_mut().finish_drawing(self.now()))
     }
 
+    /// Adds its player, faintly, to another game's picture.
+    pub fn draw_ghost(&self, onto: &mut Stage) {
+        let (host, world) = (self.host(), &mut *self.host().world.borrow_mut());
+        let Some(kind) = self.settings().ghost.as_ref().and_then(|name| host.find_kind(name, GAME)) else { return };
+        for handle in world.all(world.kinds().family(kind)) {
+            host.looks.borrow().draw_ghost(&world.sighting(handle), world.tick() - world.born(handle), onto);
+        }
+        onto.list.finish();
+    }
+
+    /// Gives the shell a view of the window's own shape.
+    pub fn set_view(&mut self, view: glam::Vec2) -> Result<(), Failure> {
+        self.enter(Phase::Playing, TICK_SECONDS, |lua, host| {
+            host.settings.borrow_mut().view = view;
+            host.known.world.table(lua).set(lua, lua.str("view"), view);
+            Ok(())
+        })
+    }
+
     /// A quick hash of where everything is and of the random stream, which tells most runs apart the tick they part.
     pub fn pulse(&self) -> u16 {
         (self.host().world.borrow().pulse() ^ { self.host().play.borrow().random }.bits()) as u16

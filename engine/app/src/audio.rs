@@ -1,0 +1,87 @@
+//! Sound effects and music. With no device, everything here does nothing.
+
+use std::io::Cursor;
+use std::time::Duration;
+
+use kira::sound::FromFileError;
+use kira::sound::static_sound::StaticSoundData;
+use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
+use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
+use reprise_packages::Problem;
+use reprise_scene::{Asset, Cue, Music};
+use rustc_hash::FxHashMap;
+
+/// An effect is decoded whole, so a larger file must be played as music.
+const MAX_EFFECT_BYTES: usize = 16 << 20;
+
+struct Playing {
+    hash: u64,
+    volume: f32,
+    /// `None` if the file cannot be played.
+    handle: Option<StreamingSoundHandle<FromFileError>>,
+}
+
+pub(crate) struct Audio {
+    manager: Option<AudioManager>,
+    /// By the hash of the file; `None` if it cannot be decoded.
+    effects: FxHashMap<u64, Option<StaticSoundData>>,
+    music: Option<Playing>,
+    /// Files that cannot be played, each told once.
+    pub problems: Vec<Problem>,
+}
+
+fn decibels(volume: f32) -> Decibels {
+    Decibels((20.0 * volume.log10()).max(Decibels::SILENCE.0))
+}
+
+fn over(seconds: f32) -> Tween {
+    Tween { duration: Duration::from_secs_f32(seconds.clamp(0.01, 60.0)), ..Tween::default() }
+}
+
+fn unplayable(sound: &Asset, cause: impl std::fmt::Display) -> Problem {
+    let (package, path) = sound.name.split_once(':').unwrap_or_default();
+    Problem::new(format!("the sound cannot be played: {cause}")).in_file(package, path)
+}
+
+impl Audio {
+    pub fn new() -> Self {
+        Self { manager: AudioManager::new(AudioManagerSettings::default()).ok(), effects: FxHashMap::default(), music: None, problems: Vec::new() }
+    }
+
+    pub fn play(&mut self, cue: &Cue, volume: f32) {
+        let Some(manager) = self.manager.as_mut().filter(|_| volume > 0.0) else { return };
+        let effect = self.effects.entry(cue.sound.hash).or_insert_with(|| {
+            let decoded = match cue.sound.as_ref() {
+                bytes if bytes.len() > MAX_EFFECT_BYTES => Err("an effect holds at most 16 MiB".to_string()),
+                bytes => StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(|error| error.to_string()),
+            };
+            decoded.map_err(|cause| self.problems.push(unplayable(&cue.sound, cause))).ok()
+        });
+        if let Some(effect) = effect {
+            // With every voice busy, one more is not missed.
+            manager.play(effect.volume(decibels(cue.volume * volume)).playback_rate(f64::from(cue.pitch)).panning(cue.pan)).ok();
+        }
+    }
+
+    /// Brings what is looping into line with what should be.
+    pub fn set_music(&mut self, wanted: Option<Music>, volume: f32) {
+        let Some(manager) = &mut self.manager else { return };
+        let Music { sound, volume: own, fade } = wanted.unwrap_or(Music { sound: None, volume: 0.0, fade: 0.3 });
+        let volume = volume * own;
+        if let Some(old) = self.music.take_if(|playing| sound.as_ref().is_none_or(|sound| sound.hash != playing.hash)) {
+            old.handle.map(|mut handle| handle.stop(over(fade)));
+        }
+        let Some(sound) = sound else { return };
+        let playing = self.music.get_or_insert_with(|| {
+            let stream = StreamingSoundData::from_cursor(Cursor::new(sound.as_ref().to_vec())).map_err(|error| error.to_string());
+            let started = stream.and_then(|stream| {
+                manager.play(stream.loop_region(..).volume(decibels(volume)).fade_in_tween(over(fade))).map_err(|error| error.to_string())
+            });
+            Playing { hash: sound.hash, volume, handle: started.map_err(|cause| self.problems.push(unplayable(&sound, cause))).ok() }
+        });
+        if let Some(handle) = playing.handle.as_mut().filter(|_| playing.volume != volume) {
+            handle.set_volume(decibels(volume), over(0.2));
+            playing.volume = volume;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What the shell is told: the games, their mods and leaderboards, and the player's settings.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use reprise_packages::{Package, Problem};
+use reprise_runtime::{Entry, Leaderboard};
+use reprise_script::{Options, Plain, Program, Setting, Vm};
+
+use crate::app::App;
+use crate::shell::cover;
+
+fn setting(setting: &Setting) -> Plain {
+    Plain::record([
+        ("name", setting.name.as_str().into()),
+        ("title", setting.title.as_str().into()),
+        ("value", setting.value.clone()),
+        ("choices", Plain::list(setting.choices.clone())),
+        ("range", setting.range.map(|range| Plain::list(range.map(Plain::from))).into()),
+    ])
+}
+
+impl App {
+    /// A game with the mods that are on.
+    pub fn program_for(&mut self, game: Arc<Package>, mut mods: Vec<Arc<Package>>) -> Result<Rc<Program>, Problem> {
+        let enabled: Vec<String> = self.preferences.mods.iter().cloned().collect();
+        self.library.add_enabled(&game, &mut mods, &enabled).iter().for_each(|problem| self.notices.warn(problem));
+        self.library.program(game, &mods, self.preferences.choices())
+    }
+
+    /// The program of the game being played, or waiting to be continued.
+    pub fn program_in_use(&mut self) -> Option<Rc<Program>> {
+        let playing = self.session.as_mut().filter(|session| session.launch().is_some()).map(|session| session.game().program().clone());
+        playing.or_else(|| self.offered.as_ref().map(|launch| launch.program.clone()))
+    }
+
+    /// The installed and bundled games, with the one in use in its own id's place.
+    pub fn games(&mut self) -> Vec<Arc<Package>> {
+        let (in_use, (all, problems)) = (self.program_in_use().map(|program| program.game().clone()), self.library.all());
+        problems.iter().for_each(|problem| self.notices.warn(problem));
+        let others = all.into_iter().filter(|it| it.manifest.game.is_none() && in_use.as_ref().is_none_or(|game| game.id() != it.id()));
+        others.chain(in_use.clone()).collect()
+    }
+
+    fn describe_mods(&mut self, game: &Arc<Package>) -> Vec<(&'static str, Plain)> {
+        let in_use = self.program_in_use().filter(|program| program.game().id() == game.id());
+        let program = in_use.map_or_else(|| self.program_for(game.clone(), Vec::new()), Ok);
+        let loaded = program.clone().and_then(|program| Vm::load(&program, &Rc::default(), Options::default()).map_err(|failure| failure.problem));
+        let on: Vec<Arc<Package>> = program.map(|program| program.mods().to_vec()).unwrap_or_default();
+        let mut mods = self.library.all().0;
+        mods.retain(|it| it.manifest.game.as_deref() == Some(game.id()) && on.iter().all(|other| other.id() != it.id()));
+        mods.extend(on.iter().cloned());
+        mods.sort_by(|a, b| a.id().cmp(b.id()));
+        let (settings, conflicts) = loaded.as_ref().map(|vm| (vm.choices(), vm.conflicts())).unwrap_or_default();
+        let settings_of = |id: &str| Plain::list(settings.iter().filter(|it| it.package == id).map(setting));
+        let errors: Vec<&Problem> = self.session.iter().flat_map(|session| &session.mod_errors).chain(loaded.as_ref().err()).collect();
+        let describe = |package: &Arc<Package>| {
+            let (id, manifest) = (package.id(), &package.manifest);
+            let lost = conflicts.iter().filter(|it| it.loser == id).map(|it| format!("{} overrides its change to {}", it.winner, it.what));
+            let error = errors.iter().rfind(|problem| problem.package == id).map(|problem| format!("{}: {}", problem.place(), problem.message));
+            Plain::record([
+                ("id", id.into()),
+                ("title", format!("{} {}", manifest.title, manifest.version).into()),
+                ("description", manifest.description.as_str().into()),
+                ("on", on.iter().any(|it| it.id() == id).into()),
+                ("troubles", Plain::list(error.into_iter().chain(lost).map(Plain::from))),
+                ("settings", settings_of(id)),
+            ])
+        };
+        let actions = loaded.iter().flat_map(|vm| vm.settings().actions.clone()).map(|action| {
+            Plain::record([("name", action.name.into()), ("controls", Plain::list(action.controls.iter().map(|control| control.0.into())))])
+        });
+        vec![("mods", Plain::list(mods.iter().map(describe))), ("settings", settings_of(game.id())), ("actions", Plain::list(actions))]
+    }
+
+    fn describe_game(&mut self, game: &Arc<Package>) -> Plain {
+        let (board, problem) = Leaderboard::read(&self.library.home, game.id());
+        problem.inspect(|problem| self.notices.warn(problem));
+        let latest = self.session.as_ref().and_then(|session| session.entered.as_ref()).map(|entry| entry.key);
+        let entry = |entry: &Entry| {
+            Plain::record([
+                ("key", entry.key.to_string().into()),
+                ("rank", (board.rank(entry) as f64).into()),
+                ("name", entry.name.as_str().into()),
+                ("score", entry.score.into()),
+                ("day", entry.day().into()),
+                ("mods", entry.mods.join(", ").into()),
+                ("is_latest", (Some(entry.key) == latest).into()),
+            ])
+        };
+        let mut fields = vec![
+            ("id", game.id().into()),
+            ("title", game.manifest.title.as_str().into()),
+            ("description", game.manifest.description.as_str().into()),
+            ("cover", cover(game).map(|(path, _)| path).into()),
+            ("can_continue", self.library.home.save(game.id()).exists().into()),
+            ("scores", Plain::list(board.entries().iter().map(entry))),
+        ];
+        // Finding these out means loading the game, so it is done only for the one that the menus are about.
+        if self.chosen.as_deref() == Some(game.id()) {
+            fields.extend(self.describe_mods(game));
+        }
+        Plain::record(fields)
+    }
+
+    /// `screen` is the one to go to, if any.
+    pub fn model(&mut self, screen: Option<&str>) -> Plain {
+        let games = Plain::list(self.games().iter().map(|game| self.describe_game(game)));
+        let it = &self.preferences;
+        let numbers = [("sound_volume", it.sound_volume), ("music_volume", it.music_volume), ("shake", it.shake)].map(|(name, value)| (name, value.into()));
+        let others = [("name", it.name.as_str().into()), ("full_screen", it.full_screen.into()), ("ghost", it.ghost.into())];
+        Plain::record([
+            ("screen", screen.into()),
+            ("games", games),
+            ("chosen", self.chosen.clone().into()),
+            ("is_over_game", self.session.is_some().into()),
+            ("exchange", self.library.home.path("exchange").display().to_string().into()),
+            ("preferences", Plain::record(numbers.into_iter().chain(others))),
+        ])
+    }
+}

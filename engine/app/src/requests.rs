@@ -1,0 +1,145 @@
+//! What the shell may ask for, and files dropped on the window.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use reprise_packages::Problem;
+use reprise_runtime::{Entry, Leaderboard, Playback, Replay, Save, Setup};
+use reprise_script::Plain;
+
+use crate::Launch;
+use crate::app::App;
+use crate::notices::Tone;
+use crate::session::{Session, new_seed};
+
+impl App {
+    pub fn grant(&mut self, request: &Plain) -> Result<(), Problem> {
+        let text = |name: &str| request.field(name).text().unwrap_or_default();
+        match text("action") {
+            "choose" => self.chosen = Some(text("game").into()),
+            "play" => return self.launch_chosen(*request.field("continue") == Plain::Bool(true)),
+            "resume" => return Ok(self.close_menu()),
+            "restart" => {
+                self.session.as_mut().map(|session| session.game().restart(new_seed(), Plain::Nil));
+                return Ok(self.close_menu());
+            }
+            "leave" => return Ok(self.leave()),
+            "quit" => self.is_quitting = true,
+            "prefer" => self.prefer(text("name"), request.field("value"))?,
+            "switch" => {
+                let (id, on) = (text("mod"), *request.field("on") == Plain::Bool(true));
+                self.library.switch(&mut self.preferences, id, on)?;
+                self.apply_mods((!on).then_some(id))?;
+            }
+            "set" => {
+                self.preferences.choose(text("package"), text("name"), request.field("value"));
+                self.apply_mods(None)?;
+            }
+            "watch" => return self.entry(text("key")).and_then(|(board, entry)| self.watch(board.replay(&entry)?)),
+            "export" => {
+                let (board, entry) = self.entry(text("key"))?;
+                let path = self.library.home.path(format!("exchange/{}-{}-{:x}.replay", self.chosen.as_deref().unwrap_or_default(), entry.score, entry.key as u32));
+                board.replay(&entry)?.write(&path)?;
+                self.notices.add(Tone::Plain, format!("Exported to {}", path.display()));
+            }
+            "import" => {
+                let folder = self.library.home.path("exchange");
+                let files: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path()).collect();
+                files.is_empty().then(|| self.notices.add(Tone::Warning, format!("There is nothing to import in {}", folder.display())));
+                files.iter().for_each(|file| self.import(file).unwrap_or_else(|problem| self.notices.warn(&problem)));
+            }
+            other => return Err(Problem::new(format!("the shell asked for \"{other}\""))),
+        }
+        self.show_menu(None);
+        Ok(())
+    }
+
+    fn launch_chosen(&mut self, from_save: bool) -> Result<(), Problem> {
+        let id = self.chosen.clone().unwrap_or_default();
+        let launch = match self.offered.clone().filter(|launch| launch.program.game().id() == id) {
+            Some(launch) => launch,
+            None => Launch { program: self.program_for(self.library.by_id(&id)?, Vec::new())?, is_dev: false, seed: None, start: None, bot: None },
+        };
+        let save = from_save.then(|| Save::read(&self.library.home.save(&id), &id)).transpose()?;
+        let session = Session::play(&self.library, launch, save, &mut self.notices)?;
+        self.begin(session);
+        Ok(())
+    }
+
+    fn prefer(&mut self, name: &str, value: &Plain) -> Result<(), Problem> {
+        let (it, level, flag) = (&mut self.preferences, value.number().unwrap_or_default().clamp(0.0, 1.0), *value == Plain::Bool(true));
+        match name {
+            "sound_volume" => it.sound_volume = level,
+            "music_volume" => it.music_volume = level,
+            "shake" => it.shake = level,
+            "full_screen" => it.full_screen = flag,
+            "ghost" => it.ghost = flag,
+            _ => it.name = value.text().unwrap_or_default().into(),
+        }
+        self.session.as_mut().filter(|_| name == "ghost").map(|session| session.summon_ghost(&self.library, &self.preferences));
+        // A new name is also that of the run that was just entered.
+        if let Some(entered) = self.session.as_ref().and_then(|session| session.entered.as_ref()).filter(|_| name == "name") {
+            let (mut board, entry) = self.entry(&entered.key.to_string())?;
+            board.enter(board.replay(&entry)?, &self.preferences.name)?;
+        }
+        self.preferences.write(&self.library.home)
+    }
+
+    /// Keeps the choice of mods and settings, and brings the game in use into line with it.
+    fn apply_mods(&mut self, without: Option<&str>) -> Result<(), Problem> {
+        self.preferences.write(&self.library.home)?;
+        let Some(old) = self.program_in_use().filter(|program| Some(program.game().id()) == self.chosen.as_deref()) else { return Ok(()) };
+        let kept = without.map_or_else(|| old.mods().to_vec(), |id| old.without(id).mods().to_vec());
+        let program = Rc::into_inner(self.program_for(old.game().clone(), kept)?).map_or(old.clone(), |new| Rc::new(new.following(&old)));
+        self.offered.as_mut().map(|launch| launch.program = program.clone());
+        if let Some(session) = &mut self.session {
+            session.mod_errors.clear();
+            session.files = session.files.take().map(|_| reprise_runtime::LiveFiles::new(&program)).transpose()?;
+            session.game().reload(program);
+            session.summon_ghost(&self.library, &self.preferences);
+        }
+        self.is_stale = true;
+        Ok(())
+    }
+
+    fn entry(&self, key: &str) -> Result<(Leaderboard, Entry), Problem> {
+        let (board, _) = Leaderboard::read(&self.library.home, self.chosen.as_deref().unwrap_or_default());
+        let entry = board.entries().iter().find(|entry| entry.key.to_string() == key).cloned();
+        entry.map(|entry| (board, entry)).ok_or_else(|| Problem::new("that entry is no longer on the leaderboard"))
+    }
+
+    fn watch(&mut self, replay: Replay) -> Result<(), Problem> {
+        let in_use = self.program_in_use().map(|program| program.packages().to_vec()).unwrap_or_default();
+        let program = replay.program(&self.library, &in_use)?;
+        self.show_replay(Playback::new(replay, program, Setup::default()));
+        Ok(())
+    }
+
+    pub fn show_replay(&mut self, playback: Playback) {
+        self.notices.add(Tone::Plain, "Replay. Escape leaves it.");
+        playback.changes.iter().for_each(|change| self.notices.add(Tone::Warning, format!("Since this replay was made, {change}.")));
+        self.begin(Session::watch(playback.into()));
+    }
+
+    fn import(&mut self, path: &Path) -> Result<(), Problem> {
+        let outcome = Leaderboard::import(&self.library, &Replay::read(path)?);
+        self.notices.add(Tone::Plain, outcome.map_err(|problem| problem.in_file("", &path.display().to_string()))?);
+        Ok(())
+    }
+
+    /// A replay goes on the leaderboard; anything else is installed.
+    pub fn take_dropped(&mut self, path: &Path) -> Result<(), Problem> {
+        if path.extension().is_some_and(|ending| ending == "replay") {
+            self.import(path)?;
+        } else {
+            let package = self.library.install(path)?;
+            self.notices.add(Tone::Plain, format!("Installed {} {}", package.manifest.title, package.manifest.version));
+            // The shell holds the covers, so it is made again.
+            self.shell = None;
+        }
+        if self.is_menu_open {
+            self.show_menu(self.shell.is_none().then_some(if self.session.is_some() { "pause" } else { "launcher" }));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,30 @@
+-- A game's leaderboards: one without mods, and one for each set of them.
+local ui = require("@std/ui")
+local state = require("../state")
+
+return function(): Fields
+	local items: { any }, mods = {}, ""
+	for _, entry in state.chosen().scores :: { Fields } do
+		if entry.mods ~= mods then
+			mods = entry.mods
+			table.insert(items, { label = `With {mods}`, is_heading = true })
+		end
+		table.insert(items, {
+			label = `{entry.rank}.  {entry.score}   {entry.name}`,
+			value = entry.day,
+			color = if entry.is_latest then ui.theme.accent else nil,
+			action = function()
+				state.open("entry", entry)
+			end,
+		})
+	end
+	if #items == 0 then
+		table.insert(items, { detail = "No run has ended with a score yet." })
+	end
+	local name, import = state.link("Your name", "name"), state.request("Import", { action = "import" })
+	name.value = state.model.preferences.name
+	import.detail = `Checks and adds each replay in {state.model.exchange}, or drop one on this window.`
+	table.insert(items, name)
+	table.insert(items, import)
+	return state.page("Leaderboard", items)
+end

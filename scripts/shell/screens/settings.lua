@@ -1,0 +1,28 @@
+-- The player's own settings.
+local state = require("../state")
+
+local function preference(label: string, name: string): Fields
+	local value = state.model.preferences[name]
+	local is_level = type(value) == "number"
+	return {
+		label = label,
+		value = if is_level then math.round(value * 100) else value,
+		range = if is_level then { 0, 100, 5 } else nil,
+		change = function(chosen: any)
+			host.request { action = "prefer", name = name, value = if is_level then chosen / 100 else chosen }
+		end,
+	}
+end
+
+return function(): Fields
+	local name = state.link("Your name", "name")
+	name.value = state.model.preferences.name
+	return state.page("Settings", {
+		preference("Sound", "sound_volume"),
+		preference("Music", "music_volume"),
+		preference("Screen shake", "shake"),
+		preference("Full screen", "full_screen"),
+		preference("Ghost of your best run", "ghost"),
+		name,
+	})
+end
