@@ -16,7 +16,8 @@ local sign = { name = "", from = -math.huge }
 function banner.show(title: string, text: string, color: Color?)
 	local last = queue[#queue]
 	local from = if last then last.from + SECONDS else world.time
-	table.insert(queue, { title = title, text = text, color = color or style.RED, from = from })
+	local notice: Notice = { title = title, text = text, color = color or style.RED, from = from }
+	table.insert(queue, notice)
 end
 
 -- From 0 to 1 and back over a banner's time.

@@ -5,7 +5,7 @@ local SPEED, SECONDS = 1050, 0.2
 local REACH = circle(36)
 local REBOUND = 420
 -- Charges regained a second, in the air and on foot, and for each thing destroyed.
-local RECHARGE, RECHARGE_AT_REST, REFUND = 0.8, 2.5, 0.4
+local RECHARGE, RECHARGE_AT_REST, REFUND = 0.9, 2.5, 0.15
 local FIERY_DAMAGE = 3
 
 local dash = { CHARGES = 3 }

@@ -49,18 +49,18 @@ kind "food" {
 	end,
 }
 
-kind "chips" { is = { "food" }, sprite = "art/chips.svg", heals = 2, fills = 2 }
+kind "chips" { is = { "food" }, sprite = "art/chips.svg", heals = 1, fills = 2 }
 
-kind "fish" { is = { "food" }, sprite = "art/fish.svg", heals = 14, fills = 1 }
+kind "fish" { is = { "food" }, sprite = "art/fish.svg", heals = 10, fills = 1 }
 
 kind "chilli" {
 	is = { "food" },
 	sprite = "art/chilli.svg",
 	sound = "sound/power.ogg",
-	seconds = 7,
+	seconds = 5,
 	eaten = function(self: Entity, gull: Entity)
 		gull.fiery = self.seconds
-		popups.show("Red hot!", gull.pos, style.RED)
+		popups.show("Red hot!", gull.pos, style.PINK)
 	end,
 }
 

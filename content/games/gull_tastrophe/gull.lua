@@ -55,6 +55,8 @@ local function play(self: Entity, steer: vector, dt: number)
 	for _, timer in { "grace", "tangled", "fiery" } do
 		self[timer] = math.max(0, self[timer] - dt)
 	end
+	-- Before any steering, so that a shot is the one that the last picture previewed.
+	poop.update(self, dt)
 	if math.abs(steer.x) > 0.1 and self.dashing == 0 then
 		self.facing = math.sign(steer.x)
 	end
@@ -69,7 +71,6 @@ local function play(self: Entity, steer: vector, dt: number)
 		fly(self, steer, dt)
 	end
 	dash.update(self, steer, dt)
-	poop.update(self, dt)
 end
 
 local function moult(self: Entity, count: number)
@@ -93,7 +94,7 @@ kind "gull" {
 	sprite = "art/gull.svg",
 	frames = 10,
 	scale = 0.88,
-	layer = 20,
+	layer = 54,
 	stays = true,
 
 	speed = 430,
@@ -164,7 +165,7 @@ kind "gull" {
 			poop.preview(self)
 		end
 		if self.fiery > 0 then
-			draw.circle(self.pos, 62, { color = "#ff6a2a", alpha = 0.7, soft = 55, additive = true, layer = 19 })
+			draw.circle(self.pos, 62, { color = "#ff6a2a", alpha = 0.7, soft = 55, additive = true, layer = 53 })
 		end
 		if self.tangled > 0 then
 			draw.sprite("art/net.svg", self.pos, { scale = 1.25, angle = math.sin(world.time * 20) * 0.2 })
@@ -181,7 +182,7 @@ kind "caught_gull" {
 	frames = 10,
 	frame = WALK_FRAME,
 	scale = 0.88,
-	layer = 20,
+	layer = 54,
 	draw = function(self: Entity)
 		draw.sprite("art/net.svg", self.pos - vec(0, 8), { scale = vec(1.5, 1.1) })
 	end,

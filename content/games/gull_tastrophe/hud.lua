@@ -58,11 +58,11 @@ local function draw_score()
 end
 
 local function objective(gull: Entity): string
-	local hall = world.first("hall_block")
-	if round.siege == nil then
+	local hall, siege: number? = world.first("hall_block"), round.siege
+	if siege == nil then
 		return "Wreck things until the town calls the helicopter"
-	elseif round.siege > 0 then
-		return `Survive for {math.ceil(round.siege)} seconds`
+	elseif siege > 0 then
+		return `Survive for {math.ceil(siege)} seconds`
 	elseif hall and not town.is_near(hall.pos, 0) then
 		return if hall.pos.x > gull.pos.x then "Wreck the town hall  →" else "←  Wreck the town hall"
 	end

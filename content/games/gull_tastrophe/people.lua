@@ -31,7 +31,6 @@ kind "person" {
 	layer = 4,
 	hurt_by = { dash = 1, poop = 1, blast = 1 },
 	pieces = 0,
-	facing = 1,
 	-- How far out of sight it goes home.
 	range = 700,
 
@@ -68,7 +67,7 @@ kind "stroller" {
 	fright = 190,
 
 	spawned = function(self: Entity)
-		self.sprite, self.facing = OUTFITS[math.random(#OUTFITS)], side(math.random() - 0.5)
+		self.sprite, self.facing = OUTFITS[math.random(#OUTFITS)], self.facing or side(math.random() - 0.5)
 		self.pace = 0.8 + math.random() * 0.4
 	end,
 

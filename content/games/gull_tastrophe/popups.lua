@@ -1,49 +1,65 @@
 -- Words that float up from where something happened, among them every score.
 local style = require("./style")
 
-local SECONDS = 1.2
-local LINE = 26
+local FADE_SECONDS = 0.2
+-- Words start this far up, clear of the action.
+local LIFT, LINE = 110, 25
 
 local popups = {}
 
 kind "popup" {
-	lifetime = SECONDS,
+	lifetime = 1.4,
 	vel = vec(0, -46),
-	layer = 60,
+	layer = 51,
+	size = 19,
 	draw = function(self: Entity)
-		local alpha = math.clamp((SECONDS - (world.time - self.born)) * 5, 0, 1)
-		style.label(self.text, self.pos, 20, { color = self.color, alpha = alpha, screen = false })
+		local left = kinds[self.kind].lifetime - (world.time - self.born)
+		local alpha = math.clamp(left / FADE_SECONDS, 0, 1)
+		style.label(self.text, self.pos, self.size, { color = self.color, alpha = alpha, screen = false })
 	end,
 }
 
-function popups.show(text: string, pos: vector, color: Color?)
-	local place = pos - vec(0, 44)
-	-- Oldest first, so each one in the way pushes it a line further up.
-	for _, other in world.all("popup") do
-		if math.abs(other.pos.x - place.x) < 6 * (#text + #other.text) and math.abs(other.pos.y - place.y) < LINE then
-			place = vec(place.x, other.pos.y - LINE)
+kind "points" { is = { "popup" }, lifetime = 0.6, size = 14 }
+
+kind "remark" { is = { "popup" } }
+
+local function is_taken(place: vector, text: string): boolean
+	for _, other in world.all("remark") do
+		if
+			math.abs(other.pos.x - place.x) < 6 * (#text + #other.text)
+			and math.abs(other.pos.y - place.y) < LINE - 1
+		then
+			return true
 		end
 	end
-	spawn("popup", { pos = place, text = text, color = color, born = world.time })
+	return false
+end
+
+function popups.show(text: string, pos: vector, color: Color?)
+	local place = vec(pos.x, math.max(2 * LIFT, pos.y - LIFT))
+	while is_taken(place, text) do
+		place -= vec(0, LINE)
+	end
+	spawn("remark", { pos = place, text = text, color = color, born = world.time })
 end
 
 on("scored", function(points: number, row: any, subject: any, times: number?)
 	local about = if type(subject) == "table" and subject.pos then subject else world.first("gull")
-	local text = row and row.text
 	local is_tally = (times or 1) > 1
-	if about then
-		local words = if text and is_tally then `{text} ×{times}  ` elseif text then `{text}  ` else ""
-		popups.show(`{words}+{points}`, about.pos, if text then style.GOLD else nil)
+	if about and row and row.text then
+		popups.show(`{row.text}{if is_tally then ` ×{times}` else ""}  +{points}`, about.pos, style.GOLD)
+	elseif about then
+		spawn("points", { pos = about.pos, text = `+{points}`, born = world.time })
 	end
 	if is_tally then
 		sound.play("sound/bank.ogg")
 	end
 end)
 
-on("combo_lost", function(points: number)
+on("combo_lost", function(points: number, row: any)
 	local gull = world.first("gull")
 	if gull then
-		popups.show(`{points} lost!`, gull.pos, style.RED)
+		popups.show(`{row.text or row.id} lost: {points}`, gull.pos, style.PINK)
 	end
 end)
 

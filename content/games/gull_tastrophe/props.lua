@@ -9,7 +9,7 @@ kind "jar" {
 	sprite = "art/jar.svg",
 	sound = "sound/smash.ogg",
 	hurt_by = { dash = 1, poop = 1, blast = 1 },
-	rewards = { chips = 3, chilli = 0.12 },
+	rewards = { chips = 3 },
 }
 
 kind "crate" {
@@ -17,7 +17,7 @@ kind "crate" {
 	shape = box(48, 48),
 	sprite = "art/blocks/crate.svg",
 	hurt_by = { dash = 1, blast = 1 },
-	rewards = { fish = 0.3 },
+	rewards = { fish = 0.2 },
 	fall_style = "out_bounce",
 	fall_seconds = 0.6,
 }
@@ -52,7 +52,7 @@ kind "hut" {
 	health = 2,
 	hurt_by = { dash = 2, poop = 1, blast = 2 },
 	pieces = 4,
-	rewards = { chips = 1, chilli = 0.15 },
+	rewards = { chips = 2 },
 }
 
 kind "stall" {
@@ -61,7 +61,7 @@ kind "stall" {
 	health = 2,
 	hurt_by = { dash = 1, poop = 1, blast = 2 },
 	pieces = 4,
-	rewards = { fish = 2, chilli = 0.3 },
+	rewards = { fish = 2, chilli = 0.25 },
 }
 
 kind "statue" {

@@ -6,7 +6,7 @@ local warning = require("@std/warning")
 -- What holds before the first level.
 local CALM = { strollers = 6, cars = 2, traffic = "car" }
 -- Seconds between one arrival and the next.
-local CAR_SECONDS, DRONE_SECONDS, HELICOPTER_SECONDS = 4, 5, 20
+local VISITOR_SECONDS, CAR_SECONDS, DRONE_SECONDS, HELICOPTER_SECONDS = 3, 4, 5, 14
 local ARRIVAL_HEIGHT = 120
 local MUSIC = { volume = 0.5 }
 
@@ -24,6 +24,14 @@ end
 function response.officer_skills(): { string }
 	local names: string? = orders().officer_skills
 	return if names then string.split(names, " ") else {}
+end
+
+-- Most people come out of doors, but a few walk in, so that a levelled district is not left empty.
+local function send_visitor(name: string, column: string)
+	local x = town.offstage()
+	if x > 0 and x < town.WIDTH and world.count(name) < response.wanted(column) then
+		spawn(name, { pos = vec(x, town.GROUND - kinds[name].height / 2), facing = math.sign(camera.pos.x - x) })
+	end
 end
 
 local function send_car()
@@ -45,6 +53,8 @@ end
 
 on("round_began", function()
 	sound.music("sound/music_promenade.ogg", MUSIC)
+	world.every(VISITOR_SECONDS, send_visitor, "stroller", "strollers")
+	world.every(VISITOR_SECONDS, send_visitor, "angry_local", "locals")
 	world.every(CAR_SECONDS, send_car)
 	world.every(DRONE_SECONDS, send_aircraft, "drone", "drones")
 	world.every(HELICOPTER_SECONDS, send_aircraft, "helicopter", "helicopters")

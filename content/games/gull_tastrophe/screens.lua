@@ -33,8 +33,8 @@ local function draw_title()
 		style.label(letter, pos, TITLE_SIZE, { color = if place <= 4 then "white" else style.GOLD })
 		x += width
 	end
-	style.label("One bird. One town. No manners.", vec(world.view.x / 2, 222), 24)
-	prompt("Press Enter, click or tap", 430)
+	style.label("One bird. One town. No manners.", vec(world.view.x / 2, 214), 24)
+	prompt("Press Enter, click or tap", 272)
 	style.panel(vec(world.view.x / 2, 674), vec(960, 68), 0.88)
 	for place, control in CONTROLS do
 		local left = vec(world.view.x / 2 - 740 + place * 310, 674)

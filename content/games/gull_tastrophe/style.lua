@@ -1,5 +1,6 @@
 -- The palette, and the lettering and panels that all of the interface shares.
-local style = { INK = "#26304d", CREAM = "#fff6e3", RED = "#ec5b52", GOLD = "#ffc545", TEAL = "#35b3b0" }
+local style =
+	{ INK = "#26304d", CREAM = "#fff6e3", RED = "#ec5b52", PINK = "#ffab9e", GOLD = "#ffc545", TEAL = "#35b3b0" }
 
 local OUTLINE = { vec(-1, -1), vec(1, -1), vec(-1, 1.6), vec(1, 1.6) }
 

@@ -33,30 +33,35 @@ local function lower_first(a: Entity, b: Entity): boolean
 	return if a.pos.y ~= b.pos.y then a.pos.y > b.pos.y else a.id < b.id
 end
 
--- Stacks each column that has a loose block in it. The lowest block chooses how the stack falls.
+-- Stacks the blocks that stand at `x` afresh. The lowest chooses how the stack falls.
+local function stack_column(x: number)
+	local column: { Entity } = {}
+	for _, block in world.all("stacked") do
+		if math.abs(block.pos.x - x) <= SAME_COLUMN then
+			table.insert(column, block)
+		end
+	end
+	for _, block in column do
+		if block.stack then
+			block.stack:remove()
+		end
+	end
+	table.sort(column, lower_first)
+	local base = column[1]
+	stack.new(column, {
+		pos = vec(base.pos.x, town.GROUND),
+		style = base.fall_style,
+		seconds = base.fall_seconds,
+		is_building = base:is("block"),
+	})
+end
+
+-- Puts each loose block into a stack with whatever else stands in its column.
 function town.stack_blocks()
-	local blocks = world.all("stacked")
-	table.sort(blocks, lower_first)
-	for _, loose in blocks do
-		if loose.stack and loose.stack.alive then
-			continue
+	for _, block in world.all("stacked") do
+		if not (block.stack and block.stack.alive) then
+			stack_column(block.pos.x)
 		end
-		local column: { Entity } = {}
-		for _, block in blocks do
-			if math.abs(block.pos.x - loose.pos.x) <= SAME_COLUMN then
-				table.insert(column, block)
-				if block.stack then
-					block.stack:remove()
-				end
-			end
-		end
-		local base = column[1]
-		stack.new(column, {
-			pos = vec(base.pos.x, town.GROUND),
-			style = base.fall_style,
-			seconds = base.fall_seconds,
-			is_building = base:is("block"),
-		})
 	end
 end
 
@@ -76,10 +81,10 @@ function town.is_near(pos: vector, margin: number): boolean
 end
 
 -- Plays a sound from a place, if that is in earshot.
-function town.play(file: string, pos: vector, volume: number?)
+function town.play(file: string, pos: vector)
 	if town.is_near(pos, WINGS) then
 		local pan = math.clamp((pos.x - camera.pos.x) / world.view.x, -0.6, 0.6)
-		sound.play(file, { pan = pan, pitch = { 0.9, 1.12 }, volume = volume })
+		sound.play(file, { pan = pan, pitch = { 0.9, 1.12 } })
 	end
 end
 

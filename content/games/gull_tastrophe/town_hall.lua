@@ -1,8 +1,11 @@
 -- The town hall, and the cordon that keeps it safe until the siege is survived.
 require("./buildings")
+local style = require("./style")
 
 local CORDON_COLOR = "#7fd0ff"
-local CORDON_MESH = 40
+local CORDON_MESH = 20
+local TAPE, TAPE_HEIGHT = "POLICE  ·  NO GULLS  ·  POLICE  ·  NO GULLS  ·  POLICE", 70
+local TAPE_LETTERS = { size = 14, font = "bold", color = style.INK, anchor = vec(0.5, 0.5) }
 
 kind "hall_block" {
 	is = { "block" },
@@ -32,14 +35,21 @@ kind "cordon" {
 	draw = function(self: Entity)
 		local size: vector = self.size
 		local corner = self.pos - size / 2
-		local mesh = { color = CORDON_COLOR, alpha = 0.4 + 0.15 * math.sin(world.time * 3) }
+		local mesh = { color = CORDON_COLOR, width = 1.5, alpha = 0.35 + 0.1 * math.sin(world.time * 3) }
 		draw.rect(self.pos, size, { color = CORDON_COLOR, alpha = 0.14 })
-		draw.rect(self.pos, size, { color = CORDON_COLOR, stroke = 5 })
 		for x = CORDON_MESH, size.x - 1, CORDON_MESH do
 			draw.line(corner + vec(x, 0), corner + vec(x, size.y), mesh)
 		end
 		for y = CORDON_MESH, size.y - 1, CORDON_MESH do
 			draw.line(corner + vec(0, y), corner + vec(size.x, y), mesh)
+		end
+		for _, x in { 0, size.x } do
+			draw.line(corner + vec(x, 0), corner + vec(x, size.y), { color = style.CREAM, width = 8 })
+			draw.sprite("art/siren.svg", corner + vec(x, -20))
+		end
+		for _, y in { 0, size.y - TAPE_HEIGHT } do
+			draw.rect(corner + vec(size.x / 2, y), vec(size.x + 16, 22), { color = style.GOLD })
+			draw.text(TAPE, corner + vec(size.x / 2, y), TAPE_LETTERS)
 		end
 	end,
 }

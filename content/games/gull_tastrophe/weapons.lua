@@ -6,7 +6,7 @@ local town = require("./town")
 
 kind "missile" {
 	lifetime = 4,
-	layer = 15,
+	layer = 52,
 	touch = {
 		gull = function(self: Entity, gull: Entity)
 			self:strike(gull)
@@ -65,7 +65,7 @@ kind "throw" {
 	-- The share of the gull's speed that it allows for.
 	lead = 0.6,
 	sound = "sound/throw.ogg",
-	layer = 30,
+	layer = 52,
 
 	aim = function(self: Entity): vector?
 		local gull = world.first("gull")
