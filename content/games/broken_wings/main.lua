@@ -3,6 +3,7 @@ local palette = require("./palette")
 local story = require("./story")
 
 require("./scenes/title")
+require("./scenes/climb")
 require("./scenes/fight")
 require("./scenes/endings")
 

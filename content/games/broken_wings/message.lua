@@ -32,7 +32,7 @@ kind "speech" {
 		local look: Fields = { size = 26, font = self.font, align = "center", width = 1100, layer = LAYER }
 		local size, alpha = draw.measure(self.text, look), self:opacity()
 		local backing =
-			{ color = palette.ink, alpha = 0.7 * alpha, radius = 30, soft = 24, screen = true, layer = LAYER }
+			{ color = palette.ink, alpha = 0.8 * alpha, radius = 30, soft = 24, screen = true, layer = LAYER }
 		draw.rect(self.pos, size + vec(110, 44), backing)
 		look.color, look.alpha, look.screen, look.anchor = self.color, alpha, true, vec(0.5, 0.5)
 		draw.text(self.text, self.pos, look)

@@ -21,9 +21,9 @@ function story.begin(words: string?)
 	scenes.go(scene or "title", { from = from }, { style = if scenes.current() then "cut" else "fade" })
 end
 
--- Begins a new run at the fight, with the bargains of this one.
-function story.retry_fight()
-	world.restart(`fight {table.concat(bargains.taken, " ")}`)
+-- The words that begin a scene with the bargains of this run.
+function story.resume(scene: string): string
+	return `{scene} {table.concat(bargains.taken, " ")}`
 end
 
 return story

@@ -103,5 +103,7 @@ kind "fallen" {
 	heading = "You fell",
 	lines = { "The climb is still behind you. Rest, and rise when you are ready." },
 	prompt = "fight again",
-	again = story.retry_fight,
+	again = function(_self: Entity)
+		world.restart(story.resume("fight"))
+	end,
 }
