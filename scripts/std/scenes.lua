@@ -18,8 +18,9 @@ local STYLES: { [string]: (cover: number, opening: boolean, look: Fields) -> () 
 		draw.rect(world.view * vec(side, 0), world.view * vec(cover, 1), look)
 	end,
 	iris = function(cover: number, _opening: boolean, look: Fields)
-		local reach = vector.magnitude(world.view) / 2
-		look.stroke = 2 * reach * cover
+		-- An outline grows inward. The extra pixels cover its soft edges.
+		local reach = vector.magnitude(world.view) / 2 + 2
+		look.stroke = (reach + 2) * cover
 		draw.circle(world.view / 2, reach, look)
 	end,
 }

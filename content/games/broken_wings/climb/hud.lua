@@ -21,8 +21,8 @@ function hud.draw(climb: Entity)
 	bargains.draw_row(vec(34, 34))
 	local age = if climb.stretch then world.time - climb.stretch_began else math.huge
 	if age < TITLE_SECONDS then
-		draw.text(climb.stretch.title, vec(640, 70), {
-			size = 48,
+		draw.text(climb.stretch.title, vec(640, 26), {
+			size = 44,
 			font = "bold",
 			align = "center",
 			color = palette.cream,

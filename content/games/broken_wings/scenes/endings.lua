@@ -1,4 +1,5 @@
 -- The three ways in which a run ends: the good ending, the bad ending, and a fall in the fight.
+local effects = require("../effects")
 local palette = require("../palette")
 local scenes = require("@std/scenes")
 local story = require("../story")
@@ -99,10 +100,16 @@ kind "fallen" {
 	outcome = "lost",
 	sprite = "art/sky_storm.svg",
 	jingle = "sound/lose.ogg",
-	top = 280,
+	top = 400,
 	heading = "You fell",
 	lines = { "The climb is still behind you. Rest, and rise when you are ready." },
 	prompt = "fight again",
+	draw = function(self: Entity)
+		local pos = vec(640, 290 + 8 * math.sin(world.time * 1.5))
+		effects.glow(pos, 380, palette.amber, 0.3)
+		draw.sprite("art/hero_fall.svg", pos, { frames = 4, frame = math.floor(world.time * 6) % 4 + 1, scale = 2.4 })
+		kinds.ending.draw(self)
+	end,
 	again = function(_self: Entity)
 		world.restart(story.resume("fight"))
 	end,
