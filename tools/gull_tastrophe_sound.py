@@ -142,7 +142,10 @@ def effects(rng: Rng) -> dict[str, tuple[Signal, float]]:
         "crunch": (layer(0.6 * kick(), debris(5, 300, 3000)), 0.55),
         "smash": (layer(2 * burst(0.16, 1200, 7000), 0.4 * sequence(*shards)), 0.5),
         "collapse": (layer(kick(), burst(0.7, 50, 500), debris(12, 120, 1900)), 0.7),
-        "boom": (layer(zap(140, 32, 0.7, 2), 1.5 * burst(0.9, 50, 1100), burst(0.1, 2000, 7000)), 0.8),
+        "boom": (
+            layer(zap(140, 32, 0.7, 2), 1.5 * burst(0.9, 50, 1100), burst(0.1, 2000, 7000)),
+            0.8,
+        ),
         "yelp": (band(glide([330, 620, 560, 400], 0.24, 9), 600, 1500), 0.3),
         "throw": (swish(0.2, 500, 2000), 0.26),
         "dart": (layer(zap(1900, 700, 0.09, 2), burst(0.05, 2500, 7000)), 0.24),

@@ -57,7 +57,7 @@ kind "helicopter" {
 	skills = { "dart_spray", "net_cannon" },
 	rewards = { fish = 3, golden_feather = 1 },
 	speed = 400,
-	stand_off = 380,
+	stand_off = 330,
 	swing_rate = 0.35,
 	highest = 170,
 	lowest = 300,

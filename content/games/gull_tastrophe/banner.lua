@@ -4,7 +4,9 @@ local style = require("./style")
 local tween = require("@std/tween")
 
 local SECONDS, SLIDE_SECONDS = 2.6, 0.35
-local HEIGHT = 170
+local HEIGHT = 150
+-- Under the gull and whatever is thrown at it.
+local LAYER = 49
 
 type Notice = { title: string, text: string, color: Color, from: number }
 
@@ -53,10 +55,14 @@ on("draw", function()
 	local notice, shown = queue[1], presence(sign.from)
 	if notice then
 		local centre = vec(world.view.x / 2, HEIGHT - 260 * (1 - presence(notice.from)))
-		draw.rect(centre, vec(660, 96), { color = notice.color, alpha = 0.92, radius = 18, screen = true })
-		draw.rect(centre, vec(648, 84), { color = style.CREAM, stroke = 2, radius = 13, screen = true })
-		style.label(notice.title, centre - vec(0, 14), 36)
-		style.label(notice.text, centre + vec(0, 24), 18, { color = style.GOLD })
+		draw.rect(
+			centre,
+			vec(660, 96),
+			{ color = notice.color, alpha = 0.92, radius = 18, screen = true, layer = LAYER }
+		)
+		draw.rect(centre, vec(648, 84), { color = style.CREAM, stroke = 2, radius = 13, screen = true, layer = LAYER })
+		style.label(notice.title, centre - vec(0, 14), 36, { layer = LAYER })
+		style.label(notice.text, centre + vec(0, 24), 18, { color = style.GOLD, layer = LAYER })
 	end
 	if shown > 0 then
 		style.label(sign.name, vec(24 - 260 * (1 - shown), world.view.y - 36), 26, { anchor = vec(0, 0.5) })

@@ -106,7 +106,7 @@ kind "gull" {
 	tangled_speed = 130,
 	health = 100,
 	max_health = 100,
-	grace_seconds = 0.9,
+	grace_seconds = 1.4,
 
 	facing = 1,
 	pitch = 0,

@@ -2,6 +2,7 @@
 -- events.csv says what scores, warning.csv how the town responds, and town/town.tmx what stands where.
 game {
 	view = vec(1280, 720),
+	background = "#26304d",
 	actions = {
 		move = { "wasd", "arrows", "left_stick", "dpad", "touch_left" },
 		dash = { "space", "pad_a", "pad_rb", "touch_button" },

@@ -52,8 +52,10 @@ function poop.preview(gull: Entity)
 	local hit = flight.hit
 	local is_on_target = hit and hit.entity.hurt_by and hit.entity.hurt_by.poop
 	local look = { color = if is_on_target then style.RED else "white", alpha = if gull.belly >= 1 then 0.85 else 0.25 }
+	local rim = { color = style.INK, alpha = look.alpha * 0.6 }
 	for tick = 2 * PREVIEW_DOT_TICKS, #flight.points - 1, PREVIEW_DOT_TICKS do
-		draw.circle(flight.points[tick], 2.5, look)
+		draw.circle(flight.points[tick], 4.2, rim)
+		draw.circle(flight.points[tick], 3, look)
 	end
 	if hit then
 		draw.circle(hit.pos, 11, { color = look.color, alpha = look.alpha, stroke = 3 })

@@ -3,8 +3,8 @@ local events = require("@std/events")
 local warning = require("@std/warning")
 
 local SIEGE_SECONDS = 45
--- Time for the last pieces to fall before the verdict.
-local ENDING_SECONDS = 1.6
+-- Time for the last pieces to fall before the verdict, and for that to come into view before the run ends.
+local ENDING_SECONDS, VERDICT_SECONDS = 1.6, 0.6
 
 local round = {
 	-- "title", "playing", "ending", and then "won" or "lost".
@@ -29,7 +29,7 @@ local function finish(outcome: string)
 	round.phase, round.finished_at = outcome, world.time
 	sound.music(nil)
 	sound.play(if outcome == "won" then "sound/win.ogg" else "sound/lose.ogg")
-	world.finish { outcome = outcome, score = warning.score() }
+	world.after(VERDICT_SECONDS, world.finish, { outcome = outcome, score = warning.score() })
 end
 
 local function conclude(outcome: string)

@@ -10,12 +10,13 @@ function style.label(text: string, pos: vector, size: number, options: Fields?)
 	for name, value in options or {} do
 		look[name] = value
 	end
-	local color = look.color
-	look.color = style.INK
+	local color, alpha: number = look.color, look.alpha or 1
+	-- The outline's copies overlap, so each must fade faster than the letters.
+	look.color, look.alpha = style.INK, alpha ^ #OUTLINE
 	for _, offset in OUTLINE do
 		draw.text(text, pos + offset * math.max(1.2, size / 20), look)
 	end
-	look.color = color
+	look.color, look.alpha = color, alpha
 	draw.text(text, pos, look)
 end
 

@@ -109,7 +109,7 @@ kind "throw_sandal" { is = { "throw" }, missile = "sandal", speed = 680, cooldow
 
 kind "throw_net" { is = { "throw" }, missile = "net", speed = 690, cooldown = 3 }
 
-kind "throw_volley" { is = { "throw_net" }, count = 3, spread = 0.6, delay = 3, windup = 0.8, cooldown = 8 }
+kind "throw_volley" { is = { "throw_net" }, count = 3, spread = 0.6, delay = 3, windup = 0.8, cooldown = 11 }
 
 kind "shoot_dart" { is = { "throw" }, missile = "dart", speed = 520, cooldown = 2.2, sound = "sound/dart.ogg" }
 

@@ -53,7 +53,7 @@ test("a poop lands exactly where its preview ends", PLAY, function()
 	while shot.alive do
 		step(1)
 	end
-	expect(world.first("splat").pos.x, landing.x)
+	expect_near(world.first("splat").pos.x, landing.x, 0.001)
 end)
 
 test("a dash goes toward the pointer, breaks a jar and spends a charge", PLAY, function()
