@@ -23,7 +23,7 @@ local function draw_hearts(flyer: Entity?)
 end
 
 local function draw_help(alpha: number)
-	local controls = "Fly with WASD or the left stick or thumb. Hold the mouse button, or aim with the right, to shoot."
+	local controls = "Fly as you ran. To shoot, hold the mouse button, or aim with the right stick or thumb."
 	write(controls, vec(640, 230), { align = "center", size = 21, alpha = alpha })
 	write("Only the spark at your heart can be hurt.", vec(640, 260), { align = "center", size = 21, alpha = alpha })
 	for place, name in bargains.taken do

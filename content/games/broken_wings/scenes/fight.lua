@@ -23,7 +23,8 @@ kind "fight" {
 		self.born = world.time
 		bargains.grant(spawn("flyer", { pos = vec(640, 480) }), "flyer")
 		sound.music("sound/music_fight.ogg", { volume = 0.5 })
-		waves.start("waves.csv", if self.from == "boss" then math.huge else tonumber(self.from))
+		local first_wave = if self.from == "boss" then math.huge else tonumber(self.from or 0)
+		waves.start("waves.csv", (assert(first_wave, `"{self.from}" is not a bargain, a wave's number or "boss"`)))
 	end,
 
 	leave = function(_self: Entity)
