@@ -20,10 +20,14 @@ fn luau_source() -> std::path::PathBuf {
         entry.file_name().to_str().is_some_and(|name| name.starts_with("luau0_src-") && name.ends_with(".d"))
     });
     let texts: Vec<String> = records.filter_map(|entry| std::fs::read_to_string(entry.path()).ok()).collect();
-    let roots = texts.iter().flat_map(|text| text.lines()).filter_map(|line| line.strip_prefix("# env-dep:CARGO_MANIFEST_DIR="));
+    let roots = texts
+        .iter()
+        .flat_map(|text| text.lines())
+        .filter_map(|line| line.strip_prefix("# env-dep:CARGO_MANIFEST_DIR="));
     let mut sources = roots.map(|root| std::path::Path::new(&root.replace("\\\\", "\\")).join("luau"));
     let pinned = |source: &std::path::PathBuf| {
-        std::fs::read_to_string(source.with_file_name("Cargo.toml")).is_ok_and(|manifest| manifest.contains("\"0.24.0+luau747\""))
+        std::fs::read_to_string(source.with_file_name("Cargo.toml"))
+            .is_ok_and(|manifest| manifest.contains("\"0.24.0+luau747\""))
     };
     sources.find(pinned).expect("the sources of luau0-src 0.24.0")
 }

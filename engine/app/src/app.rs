@@ -51,16 +51,37 @@ impl App {
     pub fn new(library: Library, opening: Opening) -> Result<Self, Problem> {
         let (preferences, problem) = Preferences::read(&library.home);
         let (session, set_aside, offered, shell, chosen, tools, devices, notices) = Default::default();
-        let (audio, pixels, clock, last_input) = (Audio::new(), UVec2::new(1280, 720), (Instant::now(), Duration::ZERO), Instant::now());
+        let (audio, pixels, clock, last_input) =
+            (Audio::new(), UVec2::new(1280, 720), (Instant::now(), Duration::ZERO), Instant::now());
         let (is_menu_open, is_stale, is_quitting) = (false, true, false);
         let mut app = Self {
-            library, preferences, session, set_aside, offered, shell, is_menu_open, chosen, tools, devices, notices, audio, pixels, is_stale, is_quitting, clock, last_input,
+            library,
+            preferences,
+            session,
+            set_aside,
+            offered,
+            shell,
+            is_menu_open,
+            chosen,
+            tools,
+            devices,
+            notices,
+            audio,
+            pixels,
+            is_stale,
+            is_quitting,
+            clock,
+            last_input,
         };
         problem.inspect(|problem| app.notices.warn(problem));
         match opening {
             Opening::Launcher => app.show_menu(Some("launcher")),
             Opening::Replay(playback) => app.show_replay(*playback),
-            Opening::Game(launch) if launch.is_in_earnest() && launch.seed.is_none() && app.library.home.save(launch.program.game().id()).exists() => {
+            Opening::Game(launch)
+                if launch.is_in_earnest()
+                    && launch.seed.is_none()
+                    && app.library.home.save(launch.program.game().id()).exists() =>
+            {
                 (app.chosen, app.offered) = (Some(launch.program.game().id().into()), Some(launch));
                 app.show_menu(Some("game"));
             }
@@ -95,7 +116,8 @@ impl App {
         self.keep();
         let was_replay = self.session.as_ref().is_some_and(|session| session.launch().is_none());
         self.session = self.set_aside.take();
-        self.tools = self.session.as_ref().and_then(Session::launch).filter(|launch| launch.is_dev).map(|_| Tools::default());
+        self.tools =
+            self.session.as_ref().and_then(Session::launch).filter(|launch| launch.is_dev).map(|_| Tools::default());
         self.is_quitting |= was_replay && self.shell.is_none();
         self.is_stale = true;
         self.show_menu((!was_replay).then_some("launcher"));
@@ -129,7 +151,9 @@ impl App {
 
     /// Tells the open menus of something that is no action, such as typed text.
     pub fn tell_menu(&mut self, event: &str, value: Plain) {
-        if let Some(Err(problem)) = self.shell.as_mut().filter(|_| self.is_menu_open).map(|shell| shell.tell(event, &value)) {
+        if let Some(Err(problem)) =
+            self.shell.as_mut().filter(|_| self.is_menu_open).map(|shell| shell.tell(event, &value))
+        {
             self.lose_shell(&problem);
         }
     }
@@ -175,7 +199,8 @@ impl App {
     }
 
     fn is_game_running(&mut self) -> bool {
-        let is_held = self.is_menu_open || self.tools.as_ref().is_some_and(|tools| tools.is_paused) || self.fault().is_some();
+        let is_held =
+            self.is_menu_open || self.tools.as_ref().is_some_and(|tools| tools.is_paused) || self.fault().is_some();
         !is_held && self.session.as_ref().is_some_and(|session| !session.is_replay_over())
     }
 
@@ -225,7 +250,9 @@ impl App {
         session.step(self.devices.sample(&actions, place));
         let cues = std::mem::take(&mut session.game().stage().borrow_mut().cues);
         cues.iter().for_each(|cue| self.audio.play(cue, self.preferences.sound_volume.clamp(0.0, 1.0) as f32));
-        session.is_replay_over().then(|| self.notices.add(crate::notices::Tone::Plain, "The replay is over. Escape leaves it."));
+        session
+            .is_replay_over()
+            .then(|| self.notices.add(crate::notices::Tone::Plain, "The replay is over. Escape leaves it."));
         self.is_stale = true;
         self.wake();
         self.relay();
@@ -237,7 +264,9 @@ impl App {
         let requests = shell.step(&input, view_of(self.pixels.as_vec2()));
         (!input.is_idle()).then(|| self.wake());
         match requests {
-            Ok(requests) => requests.iter().for_each(|request| self.grant(request).unwrap_or_else(|problem| self.notices.warn(&problem))),
+            Ok(requests) => requests
+                .iter()
+                .for_each(|request| self.grant(request).unwrap_or_else(|problem| self.notices.warn(&problem))),
             Err(problem) => self.lose_shell(&problem),
         }
     }

@@ -45,7 +45,12 @@ fn unplayable(sound: &Asset, cause: impl std::fmt::Display) -> Problem {
 
 impl Audio {
     pub fn new() -> Self {
-        Self { manager: AudioManager::new(AudioManagerSettings::default()).ok(), effects: FxHashMap::default(), music: None, problems: Vec::new() }
+        Self {
+            manager: AudioManager::new(AudioManagerSettings::default()).ok(),
+            effects: FxHashMap::default(),
+            music: None,
+            problems: Vec::new(),
+        }
     }
 
     pub fn play(&mut self, cue: &Cue, volume: f32) {
@@ -59,7 +64,9 @@ impl Audio {
         });
         if let Some(effect) = effect {
             // With every voice busy, one more is not missed.
-            manager.play(effect.volume(decibels(cue.volume * volume)).playback_rate(f64::from(cue.pitch)).panning(cue.pan)).ok();
+            manager
+                .play(effect.volume(decibels(cue.volume * volume)).playback_rate(f64::from(cue.pitch)).panning(cue.pan))
+                .ok();
         }
     }
 
@@ -73,11 +80,18 @@ impl Audio {
         }
         let Some(sound) = sound else { return };
         let playing = self.music.get_or_insert_with(|| {
-            let stream = StreamingSoundData::from_cursor(Cursor::new(sound.as_ref().to_vec())).map_err(|error| error.to_string());
+            let stream = StreamingSoundData::from_cursor(Cursor::new(sound.as_ref().to_vec()))
+                .map_err(|error| error.to_string());
             let started = stream.and_then(|stream| {
-                manager.play(stream.loop_region(..).volume(decibels(volume)).fade_in_tween(over(fade))).map_err(|error| error.to_string())
+                manager
+                    .play(stream.loop_region(..).volume(decibels(volume)).fade_in_tween(over(fade)))
+                    .map_err(|error| error.to_string())
             });
-            Playing { hash: sound.hash, volume, handle: started.map_err(|cause| self.problems.push(unplayable(&sound, cause))).ok() }
+            Playing {
+                hash: sound.hash,
+                volume,
+                handle: started.map_err(|cause| self.problems.push(unplayable(&sound, cause))).ok(),
+            }
         });
         if let Some(handle) = playing.handle.as_mut().filter(|_| playing.volume != volume) {
             handle.set_volume(decibels(volume), over(0.2));

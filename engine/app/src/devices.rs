@@ -10,8 +10,11 @@ use crate::touch::Fingers;
 /// A pad's stick counts as at rest within this share of its travel.
 const DEAD_ZONE: f32 = 0.2;
 /// Sticks made of four buttons: left, right, up and down.
-const CROSSES: [(&str, [&str; 4]); 3] =
-    [("wasd", ["a", "d", "w", "s"]), ("arrows", ["left", "right", "up", "down"]), ("dpad", ["pad_left", "pad_right", "pad_up", "pad_down"])];
+const CROSSES: [(&str, [&str; 4]); 3] = [
+    ("wasd", ["a", "d", "w", "s"]),
+    ("arrows", ["left", "right", "up", "down"]),
+    ("dpad", ["pad_left", "pad_right", "pad_up", "pad_down"]),
+];
 
 /// A control, or an action's own button on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,11 +48,16 @@ impl Holds {
     }
 
     fn get(&self, source: Source) -> Option<Vec2> {
-        self.0.get(&source).filter(|hold| (hold.is_down || hold.is_unseen) && !hold.owes_release).map(|hold| hold.direction)
+        self.0
+            .get(&source)
+            .filter(|hold| (hold.is_down || hold.is_unseen) && !hold.owes_release)
+            .map(|hold| hold.direction)
     }
 
     fn control(&self, control: Control) -> Option<Vec2> {
-        let Some((_, buttons)) = CROSSES.iter().find(|(name, _)| *name == control.0) else { return self.get(Source::Control(control.0)) };
+        let Some((_, buttons)) = CROSSES.iter().find(|(name, _)| *name == control.0) else {
+            return self.get(Source::Control(control.0));
+        };
         let [left, right, up, down] = buttons.map(|button| f32::from(self.get(Source::Control(button)).is_some()));
         Vec2::new(right - left, down - up).try_normalize()
     }
@@ -73,7 +81,8 @@ impl Devices {
     /// A pad's stick, with y down.
     pub fn stick(&mut self, name: &'static str, tilt: Vec2) {
         let strength = ((tilt.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).min(1.0);
-        self.holds.set(Source::Control(name), tilt.try_normalize().filter(|_| strength > 0.0).map(|way| way * strength));
+        self.holds
+            .set(Source::Control(name), tilt.try_normalize().filter(|_| strength > 0.0).map(|way| way * strength));
     }
 
     /// Lets go of everything, as when a menu takes over or the window loses the keyboard.
@@ -87,7 +96,11 @@ impl Devices {
         let mut input = Input::default();
         input.pointer = place.to_view(self.pointer);
         for (index, action) in actions.iter().enumerate() {
-            let pushes = action.controls.iter().filter_map(|control| self.holds.control(*control)).chain(self.holds.get(Source::Button(index)));
+            let pushes = action
+                .controls
+                .iter()
+                .filter_map(|control| self.holds.control(*control))
+                .chain(self.holds.get(Source::Button(index)));
             pushes.reduce(|sum, push| sum + push).inspect(|sum| input.hold(&action.name, sum.clamp_length_max(1.0)));
         }
         self.holds.0.retain(|_, hold| {
@@ -108,8 +121,15 @@ mod tests {
     const WINDOW: UVec2 = UVec2::new(1000, 400);
 
     fn actions() -> Vec<Action> {
-        let action = |name: &str, controls: &[&'static str]| Action { name: name.into(), controls: controls.iter().copied().map(Control).collect() };
-        vec![action("jump", &["space", "touch_button"]), action("move", &["wasd", "left_stick", "touch_left"]), action("aim", &["touch_right"])]
+        let action = |name: &str, controls: &[&'static str]| Action {
+            name: name.into(),
+            controls: controls.iter().copied().map(Control).collect(),
+        };
+        vec![
+            action("jump", &["space", "touch_button"]),
+            action("move", &["wasd", "left_stick", "touch_left"]),
+            action("aim", &["touch_right"]),
+        ]
     }
 
     fn sample(devices: &mut Devices) -> Input {
@@ -123,7 +143,10 @@ mod tests {
             changes.iter().for_each(|is_down| devices.button(Some(Control("space")), *is_down));
             sample(&mut devices).action("jump").is_some()
         };
-        assert_eq!([&[true, false][..], &[], &[true], &[false, true], &[], &[]].map(&mut held_after), [true, false, true, false, true, true]);
+        assert_eq!(
+            [&[true, false][..], &[], &[true], &[false, true], &[], &[]].map(&mut held_after),
+            [true, false, true, false, true, true]
+        );
     }
 
     #[test]
@@ -141,19 +164,29 @@ mod tests {
     fn two_thumbs_and_a_button_work_at_once() {
         let (mut devices, place) = (Devices::default(), Letterbox::new(vec2(400.0, 200.0), WINDOW));
         let button = crate::touch::buttons(&actions(), WINDOW.as_vec2()).next().unwrap().1;
-        let touches = [(1, TouchPhase::Started, vec2(200.0, 200.0)), (2, TouchPhase::Started, vec2(600.0, 100.0)), (3, TouchPhase::Started, button)];
+        let touches = [
+            (1, TouchPhase::Started, vec2(200.0, 200.0)),
+            (2, TouchPhase::Started, vec2(600.0, 100.0)),
+            (3, TouchPhase::Started, button),
+        ];
         let moves = [(1, TouchPhase::Moved, vec2(900.0, 200.0)), (2, TouchPhase::Moved, vec2(600.0, -300.0))];
         for (finger, phase, pos) in touches.into_iter().chain(moves) {
             devices.touch(finger, phase, pos, &actions(), (place, WINDOW.as_vec2()));
         }
         let input = sample(&mut devices);
-        assert_eq!(["move", "aim", "jump"].map(|name| input.action(name)), [Some(Vec2::X), Some(Vec2::NEG_Y), Some(Vec2::ZERO)]);
+        assert_eq!(
+            ["move", "aim", "jump"].map(|name| input.action(name)),
+            [Some(Vec2::X), Some(Vec2::NEG_Y), Some(Vec2::ZERO)]
+        );
         devices.touch(1, TouchPhase::Cancelled, Vec2::ZERO, &actions(), (place, WINDOW.as_vec2()));
         assert_eq!(["move", "aim"].map(|name| sample(&mut devices).action(name)), [None, Some(Vec2::NEG_Y)]);
     }
 
     #[test]
     fn the_pointer_is_in_the_view_inside_the_letterbox() {
-        assert_eq!(sample(&mut Devices { pointer: vec2(500.0, 100.0), ..Devices::default() }).pointer, vec2(200.0, 50.0));
+        assert_eq!(
+            sample(&mut Devices { pointer: vec2(500.0, 100.0), ..Devices::default() }).pointer,
+            vec2(200.0, 50.0)
+        );
     }
 }

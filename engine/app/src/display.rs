@@ -30,7 +30,15 @@ impl Display {
     pub fn new(window: Window) -> Result<Self, RenderError> {
         let window = Arc::new(window);
         let screen = Screen::new(window.clone())?;
-        Ok(Self { game: Painter::new(&screen.gpu, screen.format()), window, screen, top: None, blank: Rc::default(), gui: None, prepared: UVec2::ZERO })
+        Ok(Self {
+            game: Painter::new(&screen.gpu, screen.format()),
+            window,
+            screen,
+            top: None,
+            blank: Rc::default(),
+            gui: None,
+            prepared: UVec2::ZERO,
+        })
     }
 
     /// The stage with the menus, the touch controls and the notices on it.
@@ -45,7 +53,11 @@ impl Display {
             stage.begin_drawing(0, view, Color::BLACK, [Viewpoint { pos: view / 2.0, zoom: 1.0 }; 2]);
             app.devices.draw_touch_controls(&mut stage.list, &actions, app.pixels.as_vec2());
         }
-        let next = if app.tools.is_some() { "Nothing is lost. Save a fix, and play goes on." } else { "The game has stopped with its state intact. Escape opens the menu." };
+        let next = if app.tools.is_some() {
+            "Nothing is lost. Save a fix, and play goes on."
+        } else {
+            "The game has stopped with its state intact. Escape opens the menu."
+        };
         let fault = app.fault().filter(|_| !app.is_menu_open);
         app.notices.draw(&mut stage.list, fault.as_ref().map(|problem| (problem, next)));
         stage.list.finish();
@@ -59,7 +71,12 @@ impl Display {
             self.gui.get_or_insert_with(|| Gui::new(&self.window, &self.screen)).run(&self.window, app);
         }
         let game = app.session.as_mut().map(|session| session.game().stage().clone());
-        if let Some((session, stage)) = app.session.as_mut().zip(game.as_ref()).filter(|_| std::mem::take(&mut app.is_stale) || pixels != self.prepared) {
+        if let Some((session, stage)) = app
+            .session
+            .as_mut()
+            .zip(game.as_ref())
+            .filter(|_| std::mem::take(&mut app.is_stale) || pixels != self.prepared)
+        {
             stage.borrow_mut().shake_scale = Some(app.preferences.shake as f32);
             session.draw();
             app.tools.as_ref().inspect(|tools| tools.draw(session.game()));
@@ -68,13 +85,15 @@ impl Display {
         }
         let (top, blend, gpu) = (self.draw_top(app), app.blend(), &self.screen.gpu);
         let (top, game) = (top.borrow(), game.as_ref().map(|stage| stage.borrow()));
-        let painter = (!top.list.styles.is_empty()).then(|| self.top.get_or_insert_with(|| Painter::new(gpu, self.screen.format())));
+        let painter = (!top.list.styles.is_empty())
+            .then(|| self.top.get_or_insert_with(|| Painter::new(gpu, self.screen.format())));
         let painter = painter.map(|painter| {
             painter.prepare(gpu, &top.list, pixels);
             &*painter
         });
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = begin_pass(&mut encoder, &frame.texture, game.as_ref().map_or(Color::BLACK, |stage| stage.list.background));
+        let mut pass =
+            begin_pass(&mut encoder, &frame.texture, game.as_ref().map_or(Color::BLACK, |stage| stage.list.background));
         game.inspect(|stage| self.game.paint(gpu, &mut pass, &stage.list, blend));
         painter.inspect(|painter| painter.paint(gpu, &mut pass, &top.list, 1.0));
         let uploads = self.gui.as_mut().map(|gui| gui.paint(gpu, &mut pass, pixels)).unwrap_or_default();

@@ -30,34 +30,52 @@ impl App {
 
     /// The program of the game being played, or waiting to be continued.
     pub fn program_in_use(&mut self) -> Option<Rc<Program>> {
-        let playing = self.session.as_mut().filter(|session| session.launch().is_some()).map(|session| session.game().program().clone());
+        let playing = self
+            .session
+            .as_mut()
+            .filter(|session| session.launch().is_some())
+            .map(|session| session.game().program().clone());
         playing.or_else(|| self.offered.as_ref().map(|launch| launch.program.clone()))
     }
 
     /// The installed and bundled games, with the one in use in its own id's place.
     pub fn games(&mut self) -> Vec<Arc<Package>> {
-        let (in_use, (all, problems)) = (self.program_in_use().map(|program| program.game().clone()), self.library.all());
+        let (in_use, (all, problems)) =
+            (self.program_in_use().map(|program| program.game().clone()), self.library.all());
         problems.iter().for_each(|problem| self.notices.warn(problem));
-        let others = all.into_iter().filter(|it| it.manifest.game.is_none() && in_use.as_ref().is_none_or(|game| game.id() != it.id()));
+        let others = all
+            .into_iter()
+            .filter(|it| it.manifest.game.is_none() && in_use.as_ref().is_none_or(|game| game.id() != it.id()));
         others.chain(in_use.clone()).collect()
     }
 
     fn describe_mods(&mut self, game: &Arc<Package>) -> Vec<(&'static str, Plain)> {
         let in_use = self.program_in_use().filter(|program| program.game().id() == game.id());
         let program = in_use.map_or_else(|| self.program_for(game.clone(), Vec::new()), Ok);
-        let loaded = program.clone().and_then(|program| Vm::load(&program, &Rc::default(), Options::default()).map_err(|failure| failure.problem));
+        let loaded = program.clone().and_then(|program| {
+            Vm::load(&program, &Rc::default(), Options::default()).map_err(|failure| failure.problem)
+        });
         let on: Vec<Arc<Package>> = program.map(|program| program.mods().to_vec()).unwrap_or_default();
         let mut mods = self.library.all().0;
-        mods.retain(|it| it.manifest.game.as_deref() == Some(game.id()) && on.iter().all(|other| other.id() != it.id()));
+        mods.retain(|it| {
+            it.manifest.game.as_deref() == Some(game.id()) && on.iter().all(|other| other.id() != it.id())
+        });
         mods.extend(on.iter().cloned());
         mods.sort_by(|a, b| a.id().cmp(b.id()));
         let (settings, conflicts) = loaded.as_ref().map(|vm| (vm.choices(), vm.conflicts())).unwrap_or_default();
         let settings_of = |id: &str| Plain::list(settings.iter().filter(|it| it.package == id).map(setting));
-        let errors: Vec<&Problem> = self.session.iter().flat_map(|session| &session.mod_errors).chain(loaded.as_ref().err()).collect();
+        let errors: Vec<&Problem> =
+            self.session.iter().flat_map(|session| &session.mod_errors).chain(loaded.as_ref().err()).collect();
         let describe = |package: &Arc<Package>| {
             let (id, manifest) = (package.id(), &package.manifest);
-            let lost = conflicts.iter().filter(|it| it.loser == id).map(|it| format!("{} overrides its change to {}", it.winner, it.what));
-            let error = errors.iter().rfind(|problem| problem.package == id).map(|problem| format!("{}: {}", problem.place(), problem.message));
+            let lost = conflicts
+                .iter()
+                .filter(|it| it.loser == id)
+                .map(|it| format!("{} overrides its change to {}", it.winner, it.what));
+            let error = errors
+                .iter()
+                .rfind(|problem| problem.package == id)
+                .map(|problem| format!("{}: {}", problem.place(), problem.message));
             Plain::record([
                 ("id", id.into()),
                 ("title", format!("{} {}", manifest.title, manifest.version).into()),
@@ -68,9 +86,16 @@ impl App {
             ])
         };
         let actions = loaded.iter().flat_map(|vm| vm.settings().actions.clone()).map(|action| {
-            Plain::record([("name", action.name.into()), ("controls", Plain::list(action.controls.iter().map(|control| control.0.into())))])
+            Plain::record([
+                ("name", action.name.into()),
+                ("controls", Plain::list(action.controls.iter().map(|control| control.0.into()))),
+            ])
         });
-        vec![("mods", Plain::list(mods.iter().map(describe))), ("settings", settings_of(game.id())), ("actions", Plain::list(actions))]
+        vec![
+            ("mods", Plain::list(mods.iter().map(describe))),
+            ("settings", settings_of(game.id())),
+            ("actions", Plain::list(actions)),
+        ]
     }
 
     fn describe_game(&mut self, game: &Arc<Package>) -> Plain {
@@ -107,8 +132,10 @@ impl App {
     pub fn model(&mut self, screen: Option<&str>) -> Plain {
         let games = Plain::list(self.games().iter().map(|game| self.describe_game(game)));
         let it = &self.preferences;
-        let numbers = [("sound_volume", it.sound_volume), ("music_volume", it.music_volume), ("shake", it.shake)].map(|(name, value)| (name, value.into()));
-        let others = [("name", it.name.as_str().into()), ("full_screen", it.full_screen.into()), ("ghost", it.ghost.into())];
+        let numbers = [("sound_volume", it.sound_volume), ("music_volume", it.music_volume), ("shake", it.shake)]
+            .map(|(name, value)| (name, value.into()));
+        let others =
+            [("name", it.name.as_str().into()), ("full_screen", it.full_screen.into()), ("ghost", it.ghost.into())];
         Plain::record([
             ("screen", screen.into()),
             ("games", games),

@@ -32,18 +32,38 @@ impl Tone {
 
 /// Draws a card of paragraphs, each with its size, from `top` down. Returns its height.
 fn card(list: &mut DrawList, top: f32, tone: Tone, paragraphs: &[(&str, f32)]) -> f32 {
-    let (brush, limit) = (Brush { parallax: 0.0, layer: LAYER + 1.0, ..Brush::default() }, (list.view.x - 5.0 * MARGIN).min(1000.0));
+    let (brush, limit) =
+        (Brush { parallax: 0.0, layer: LAYER + 1.0, ..Brush::default() }, (list.view.x - 5.0 * MARGIN).min(1000.0));
     let (at, mut size) = (|pos: Vec2| Spot::new(pos, 0.0, Vec2::ZERO), Vec2::ZERO);
     for (index, &(text, em)) in paragraphs.iter().filter(|(text, _)| !text.is_empty()).enumerate() {
         let is_heading = index == 0 && paragraphs.len() > 1;
-        let lettering = Lettering { face: if is_heading { Face::Bold } else { Face::Sans }, size: em, width: Some(limit), align: Align::Left };
-        let (brush, text) = (Brush { color: if is_heading { tone.color() } else { Color::WHITE }, ..brush }, text.chars().take(1500).collect::<String>());
-        let taken = list.text(&brush, at(vec2(MARGIN * 2.2, top + MARGIN * 0.7 + size.y)), &text, &lettering, Vec2::ZERO);
+        let lettering = Lettering {
+            face: if is_heading { Face::Bold } else { Face::Sans },
+            size: em,
+            width: Some(limit),
+            align: Align::Left,
+        };
+        let (brush, text) = (
+            Brush { color: if is_heading { tone.color() } else { Color::WHITE }, ..brush },
+            text.chars().take(1500).collect::<String>(),
+        );
+        let taken =
+            list.text(&brush, at(vec2(MARGIN * 2.2, top + MARGIN * 0.7 + size.y)), &text, &lettering, Vec2::ZERO);
         size = vec2(size.x.max(taken.x), size.y + taken.y + 4.0);
     }
     let (size, corner) = (size + vec2(MARGIN * 2.4, MARGIN * 1.4 - 4.0), vec2(MARGIN, top));
-    list.rect(&Brush { color: Color(vec4(0.06, 0.06, 0.11, 0.93)), layer: LAYER, ..brush }, at(corner + size / 2.0), size, 8.0);
-    list.rect(&Brush { color: tone.color(), ..brush }, at(corner + vec2(4.0, size.y / 2.0)), vec2(3.0, size.y - 12.0), 2.0);
+    list.rect(
+        &Brush { color: Color(vec4(0.06, 0.06, 0.11, 0.93)), layer: LAYER, ..brush },
+        at(corner + size / 2.0),
+        size,
+        8.0,
+    );
+    list.rect(
+        &Brush { color: tone.color(), ..brush },
+        at(corner + vec2(4.0, size.y / 2.0)),
+        vec2(3.0, size.y - 12.0),
+        2.0,
+    );
     size.y
 }
 
@@ -72,7 +92,13 @@ impl Notices {
         let mut top = MARGIN;
         if let Some((problem, next)) = fault {
             let (place, calls) = (problem.place(), problem.traceback.join("\n"));
-            let paragraphs = [(&*place, 22.0), (&*problem.message, 22.0), (problem.help.as_deref().unwrap_or_default(), 18.0), (&*calls, 15.0), (next, 16.0)];
+            let paragraphs = [
+                (&*place, 22.0),
+                (&*problem.message, 22.0),
+                (problem.help.as_deref().unwrap_or_default(), 18.0),
+                (&*calls, 15.0),
+                (next, 16.0),
+            ];
             top += card(list, top, Tone::Error, &paragraphs) + MARGIN / 2.0;
         }
         for (text, tone, _) in &self.notes {

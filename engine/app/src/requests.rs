@@ -17,7 +17,7 @@ impl App {
         let text = |name: &str| request.field(name).text().unwrap_or_default();
         match text("action") {
             "choose" => self.chosen = Some(text("game").into()),
-            "play" => return self.launch_chosen(*request.field("continue") == Plain::Bool(true)),
+            "play" => return self.launch_chosen(*request.field("from_save") == Plain::Bool(true)),
             "resume" => return Ok(self.close_menu()),
             "restart" => {
                 self.session.as_mut().map(|session| session.game().restart(new_seed(), Plain::Nil));
@@ -38,14 +38,21 @@ impl App {
             "watch" => return self.entry(text("key")).and_then(|(board, entry)| self.watch(board.replay(&entry)?)),
             "export" => {
                 let (board, entry) = self.entry(text("key"))?;
-                let path = self.library.home.path(format!("exchange/{}-{}-{:x}.replay", self.chosen.as_deref().unwrap_or_default(), entry.score, entry.key as u32));
+                let path = self.library.home.path(format!(
+                    "exchange/{}-{}-{:x}.replay",
+                    self.chosen.as_deref().unwrap_or_default(),
+                    entry.score,
+                    entry.key as u32
+                ));
                 board.replay(&entry)?.write(&path)?;
                 self.notices.add(Tone::Plain, format!("Exported to {}", path.display()));
             }
             "import" => {
                 let folder = self.library.home.path("exchange");
                 let files: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path()).collect();
-                files.is_empty().then(|| self.notices.add(Tone::Warning, format!("There is nothing to import in {}", folder.display())));
+                files.is_empty().then(|| {
+                    self.notices.add(Tone::Warning, format!("There is nothing to import in {}", folder.display()))
+                });
                 files.iter().for_each(|file| self.import(file).unwrap_or_else(|problem| self.notices.warn(&problem)));
             }
             other => return Err(Problem::new(format!("the shell asked for \"{other}\""))),
@@ -58,7 +65,13 @@ impl App {
         let id = self.chosen.clone().unwrap_or_default();
         let launch = match self.offered.clone().filter(|launch| launch.program.game().id() == id) {
             Some(launch) => launch,
-            None => Launch { program: self.program_for(self.library.by_id(&id)?, Vec::new())?, is_dev: false, seed: None, start: None, bot: None },
+            None => Launch {
+                program: self.program_for(self.library.by_id(&id)?, Vec::new())?,
+                is_dev: false,
+                seed: None,
+                start: None,
+                bot: None,
+            },
         };
         let save = from_save.then(|| Save::read(&self.library.home.save(&id), &id)).transpose()?;
         let session = Session::play(&self.library, launch, save, &mut self.notices)?;
@@ -67,7 +80,8 @@ impl App {
     }
 
     fn prefer(&mut self, name: &str, value: &Plain) -> Result<(), Problem> {
-        let (it, level, flag) = (&mut self.preferences, value.number().unwrap_or_default().clamp(0.0, 1.0), *value == Plain::Bool(true));
+        let (it, level, flag) =
+            (&mut self.preferences, value.number().unwrap_or_default().clamp(0.0, 1.0), *value == Plain::Bool(true));
         match name {
             "sound_volume" => it.sound_volume = level,
             "music_volume" => it.music_volume = level,
@@ -76,9 +90,14 @@ impl App {
             "ghost" => it.ghost = flag,
             _ => it.name = value.text().unwrap_or_default().into(),
         }
-        self.session.as_mut().filter(|_| name == "ghost").map(|session| session.summon_ghost(&self.library, &self.preferences));
+        self.session
+            .as_mut()
+            .filter(|_| name == "ghost")
+            .map(|session| session.summon_ghost(&self.library, &self.preferences));
         // A new name is also that of the run that was just entered.
-        if let Some(entered) = self.session.as_ref().and_then(|session| session.entered.as_ref()).filter(|_| name == "name") {
+        if let Some(entered) =
+            self.session.as_ref().and_then(|session| session.entered.as_ref()).filter(|_| name == "name")
+        {
             let (mut board, entry) = self.entry(&entered.key.to_string())?;
             board.enter(board.replay(&entry)?, &self.preferences.name)?;
         }
@@ -88,9 +107,13 @@ impl App {
     /// Keeps the choice of mods and settings, and brings the game in use into line with it.
     fn apply_mods(&mut self, without: Option<&str>) -> Result<(), Problem> {
         self.preferences.write(&self.library.home)?;
-        let Some(old) = self.program_in_use().filter(|program| Some(program.game().id()) == self.chosen.as_deref()) else { return Ok(()) };
+        let Some(old) = self.program_in_use().filter(|program| Some(program.game().id()) == self.chosen.as_deref())
+        else {
+            return Ok(());
+        };
         let kept = without.map_or_else(|| old.mods().to_vec(), |id| old.without(id).mods().to_vec());
-        let program = Rc::into_inner(self.program_for(old.game().clone(), kept)?).map_or(old.clone(), |new| Rc::new(new.following(&old)));
+        let program = Rc::into_inner(self.program_for(old.game().clone(), kept)?)
+            .map_or(old.clone(), |new| Rc::new(new.following(&old)));
         self.offered.as_mut().map(|launch| launch.program = program.clone());
         if let Some(session) = &mut self.session {
             session.mod_errors.clear();
@@ -117,7 +140,10 @@ impl App {
 
     pub fn show_replay(&mut self, playback: Playback) {
         self.notices.add(Tone::Plain, "Replay. Escape leaves it.");
-        playback.changes.iter().for_each(|change| self.notices.add(Tone::Warning, format!("Since this replay was made, {change}.")));
+        playback
+            .changes
+            .iter()
+            .for_each(|change| self.notices.add(Tone::Warning, format!("Since this replay was made, {change}.")));
         self.begin(Session::watch(playback.into()));
     }
 

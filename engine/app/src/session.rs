@@ -4,7 +4,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 
 use reprise_packages::Problem;
-use reprise_runtime::{Entry, Game, Leaderboard, Library, LiveFiles, OnError, Playback, Preferences, Replay, Report, Save, Setup, Start};
+use reprise_runtime::{
+    Entry, Game, Leaderboard, Library, LiveFiles, OnError, Playback, Preferences, Replay, Report, Save, Setup, Start,
+};
 use reprise_script::Input;
 
 use crate::Launch;
@@ -37,18 +39,36 @@ pub(crate) fn new_seed() -> u64 {
 
 impl Session {
     fn new(run: Run, files: Option<LiveFiles>) -> Self {
-        Self { run, files, ghost: None, is_finished: false, entered: None, mod_errors: Vec::new(), is_store_unsaved: false }
+        Self {
+            run,
+            files,
+            ghost: None,
+            is_finished: false,
+            entered: None,
+            mod_errors: Vec::new(),
+            is_store_unsaved: false,
+        }
     }
 
     /// Starts a game, or goes on from a save.
     pub fn play(library: &Library, launch: Launch, save: Option<Save>, notices: &mut Notices) -> Result<Self, Problem> {
-        let (program, files) = (launch.program.clone(), launch.is_dev.then(|| LiveFiles::new(&launch.program)).transpose()?);
-        let setup = Setup { on_error: if launch.is_dev { OnError::Wait } else { OnError::SwitchOff }, ..Setup::default() };
+        let (program, files) =
+            (launch.program.clone(), launch.is_dev.then(|| LiveFiles::new(&launch.program)).transpose()?);
+        let setup =
+            Setup { on_error: if launch.is_dev { OnError::Wait } else { OnError::SwitchOff }, ..Setup::default() };
         let (store, problem) = library.home.read_store(program.game().id());
         problem.inspect(|problem| notices.warn(problem));
         let game = match save {
             Some(save) => save.resume(program, setup, Some(store)),
-            None => Game::new(program, Start::Fresh { seed: launch.seed.unwrap_or_else(new_seed), value: launch.start.clone().unwrap_or_default(), store }, setup),
+            None => Game::new(
+                program,
+                Start::Fresh {
+                    seed: launch.seed.unwrap_or_else(new_seed),
+                    value: launch.start.clone().unwrap_or_default(),
+                    store,
+                },
+                setup,
+            ),
         };
         Ok(Self::new(Run::Played(Box::new(game), launch), files))
     }
@@ -89,13 +109,17 @@ impl Session {
 
     /// Takes the best run on the leaderboard, with these mods and unchanged code, as the ghost.
     pub fn summon_ghost(&mut self, library: &Library, preferences: &Preferences) {
-        let is_wanted = preferences.ghost && self.is_in_earnest() && self.game().vm().is_some_and(|vm| vm.settings().ghost.is_some());
+        let is_wanted = preferences.ghost
+            && self.is_in_earnest()
+            && self.game().vm().is_some_and(|vm| vm.settings().ghost.is_some());
         let program = self.game().program().clone();
         let summon = || {
             let (board, _) = Leaderboard::read(&library.home, program.game().id());
-            let rivals = || board.entries().iter().filter(|entry| entry.mods.iter().eq(program.mods().iter().map(|it| it.id())));
+            let rivals =
+                || board.entries().iter().filter(|entry| entry.mods.iter().eq(program.mods().iter().map(|it| it.id())));
             let best = rivals().find(|entry| entry.name == preferences.name).or_else(|| rivals().next())?;
-            Some(Playback::new(board.replay(best).ok()?, program.clone(), Setup::default())).filter(|ghost| ghost.changes.is_empty())
+            Some(Playback::new(board.replay(best).ok()?, program.clone(), Setup::default()))
+                .filter(|ghost| ghost.changes.is_empty())
         };
         self.ghost = is_wanted.then(summon).flatten();
     }
@@ -119,7 +143,11 @@ impl Session {
     pub fn draw(&mut self) {
         self.game().draw();
         let (stage, now) = (self.game().stage().clone(), self.game().now());
-        self.ghost.as_mut().and_then(|ghost| ghost.game.vm()).filter(|vm| vm.now() == now).inspect(|vm| vm.draw_ghost(&mut stage.borrow_mut()));
+        self.ghost
+            .as_mut()
+            .and_then(|ghost| ghost.game.vm())
+            .filter(|vm| vm.now() == now)
+            .inspect(|vm| vm.draw_ghost(&mut stage.borrow_mut()));
     }
 
     /// Acts on what the game has to tell. Returns what it printed.
@@ -159,7 +187,10 @@ impl Session {
         }
         if let Some(replay) = replay.filter(|_| self.launch().is_some_and(|launch| !launch.is_dev)) {
             let path = library.home.path(format!("errors/{}-{:x}.replay", self.id(), new_seed() as u32));
-            let note = replay.write(&path).map_or_else(|problem| problem.to_string(), |()| format!("a replay that leads to the error is at {}", path.display()));
+            let note = replay.write(&path).map_or_else(
+                |problem| problem.to_string(),
+                |()| format!("a replay that leads to the error is at {}", path.display()),
+            );
             eprintln!("note: {note}");
             notices.add(Tone::Warning, note);
         }
@@ -173,18 +204,30 @@ impl Session {
         let (id, hash) = (self.id(), self.game().program().game().hash);
         // There is nothing left to continue, unless the file holds more than this run did.
         let path = library.home.save(&id);
-        if Save::read(&path, &id).is_ok_and(|save| save.packages().all(|id| self.game().program().packages().iter().any(|it| it.id() == id))) {
+        if Save::read(&path, &id)
+            .is_ok_and(|save| save.packages().all(|id| self.game().program().packages().iter().any(|it| it.id() == id)))
+        {
             std::fs::remove_file(path).map_err(Problem::new)?;
         }
-        let Some(replay) = self.game().replay().filter(|replay| replay.finish.as_ref().is_some_and(|finish| finish.score.is_some())) else { return Ok(()) };
-        if matches!(replay.start(), Start::From(_)) || library.by_id(&id).is_ok_and(|installed| installed.hash != hash) {
+        let Some(replay) =
+            self.game().replay().filter(|replay| replay.finish.as_ref().is_some_and(|finish| finish.score.is_some()))
+        else {
+            return Ok(());
+        };
+        if matches!(replay.start(), Start::From(_)) || library.by_id(&id).is_ok_and(|installed| installed.hash != hash)
+        {
             notices.add(Tone::Plain, "This run is not ranked: the game or its mods changed.");
             return Ok(());
         }
         let (mut board, problem) = Leaderboard::read(&library.home, &id);
         problem.inspect(|problem| notices.warn(problem));
         self.entered = board.enter(replay, &preferences.name)?;
-        self.entered.as_ref().inspect(|entry| notices.add(Tone::Plain, format!("Rank {} for {}. The leaderboard is in the pause menu.", board.rank(entry), entry.name)));
+        self.entered.as_ref().inspect(|entry| {
+            notices.add(
+                Tone::Plain,
+                format!("Rank {} for {}. The leaderboard is in the pause menu.", board.rank(entry), entry.name),
+            )
+        });
         Ok(())
     }
 
@@ -198,7 +241,9 @@ impl Session {
         self.write_store(library)?;
         if self.is_in_earnest() && !self.is_finished && self.game().now() > 0 {
             let aside = Save::of(self.game())?.write(&library.home.save(&self.id()))?;
-            aside.inspect(|copy| eprintln!("note: the last save held something that this one does not; it is kept as {}", copy.display()));
+            aside.inspect(|copy| {
+                eprintln!("note: the last save held something that this one does not; it is kept as {}", copy.display())
+            });
         }
         Ok(())
     }

@@ -34,7 +34,9 @@ fn problem(failure: Failure) -> Problem {
 impl Shell {
     pub fn new(library: &Library, games: &[Arc<Package>]) -> Result<Self, Problem> {
         let mut package = Arc::unwrap_or_clone(Library::script("shell")?);
-        package.files.extend(games.iter().filter_map(|game| cover(game).map(|(path, own)| (path, game.files[own].clone()))));
+        package
+            .files
+            .extend(games.iter().filter_map(|game| cover(game).map(|(path, own)| (path, game.files[own].clone()))));
         let (program, stage) = (library.program(package.into(), &[], Default::default())?, Rc::default());
         let mut vm = Vm::load(&program, &stage, Options { is_shell: true, ..Options::default() }).map_err(problem)?;
         vm.begin(0, Plain::Nil, Default::default()).map_err(problem)?;

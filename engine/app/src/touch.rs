@@ -40,8 +40,13 @@ impl Fingers {
 
 /// Each action that has a button on the screen, by its place in the list, with the button's centre.
 pub(crate) fn buttons(actions: &[Action], window: Vec2) -> impl Iterator<Item = (usize, Vec2)> {
-    let (wanting, step) = (actions.iter().enumerate().filter(|(_, it)| it.controls.contains(&Control("touch_button"))), window.min_element() * BUTTON_RADIUS * 2.3);
-    wanting.enumerate().map(move |(count, (index, _))| (index, window - vec2(0.8 + (count % 2) as f32, 0.8 + (count / 2) as f32 + (1 - count % 2) as f32 * 0.4) * step))
+    let (wanting, step) = (
+        actions.iter().enumerate().filter(|(_, it)| it.controls.contains(&Control("touch_button"))),
+        window.min_element() * BUTTON_RADIUS * 2.3,
+    );
+    wanting.enumerate().map(move |(count, (index, _))| {
+        (index, window - vec2(0.8 + (count % 2) as f32, 0.8 + (count / 2) as f32 + (1 - count % 2) as f32 * 0.4) * step)
+    })
 }
 
 /// The centre and the radius of the button that opens the pause menu.
@@ -61,19 +66,33 @@ impl Devices {
     fn slide(&mut self, finger: u64, pos: Vec2) {
         for grip in self.fingers.grips.iter_mut().filter(|grip| grip.finger == finger) {
             grip.now = pos;
-            self.holds.set(grip.source, Some(grip.reach.map_or(Vec2::ZERO, |reach| ((pos - grip.start) / reach).clamp_length_max(1.0))));
+            self.holds.set(
+                grip.source,
+                Some(grip.reach.map_or(Vec2::ZERO, |reach| ((pos - grip.start) / reach).clamp_length_max(1.0))),
+            );
         }
     }
 
     fn lift(&mut self, finger: u64) {
-        self.fingers.grips.extract_if(.., |grip| grip.finger == finger).for_each(|grip| self.holds.set(grip.source, None));
+        self.fingers
+            .grips
+            .extract_if(.., |grip| grip.finger == finger)
+            .for_each(|grip| self.holds.set(grip.source, None));
     }
 
-    pub fn touch(&mut self, finger: u64, phase: TouchPhase, pos: Vec2, actions: &[Action], (place, window): (Letterbox, Vec2)) {
+    pub fn touch(
+        &mut self,
+        finger: u64,
+        phase: TouchPhase,
+        pos: Vec2,
+        actions: &[Action],
+        (place, window): (Letterbox, Vec2),
+    ) {
         self.fingers.are_in_use = true;
         match phase {
             TouchPhase::Started => {
-                let under = buttons(actions, window).find(|(_, centre)| centre.distance(pos) <= window.min_element() * BUTTON_RADIUS * 1.15);
+                let under = buttons(actions, window)
+                    .find(|(_, centre)| centre.distance(pos) <= window.min_element() * BUTTON_RADIUS * 1.15);
                 if let Some((action, _)) = under {
                     return self.grip(finger, Source::Button(action), None);
                 }
@@ -84,7 +103,12 @@ impl Devices {
                 self.grip(finger, Source::Control("touch"), None);
             }
             TouchPhase::Moved => {
-                if self.fingers.grips.iter().any(|grip| grip.finger == finger && grip.source == Source::Control("touch")) {
+                if self
+                    .fingers
+                    .grips
+                    .iter()
+                    .any(|grip| grip.finger == finger && grip.source == Source::Control("touch"))
+                {
                     self.pointer = pos;
                 }
                 self.slide(finger, pos);
@@ -99,7 +123,11 @@ impl Devices {
     }
 
     pub fn drag_with_mouse(&mut self, is_down: bool, place: Letterbox) {
-        if is_down { self.grip(MOUSE, Source::Control("drag"), Some(place.size.min_element() * DRAG_REACH)) } else { self.lift(MOUSE) }
+        if is_down {
+            self.grip(MOUSE, Source::Control("drag"), Some(place.size.min_element() * DRAG_REACH))
+        } else {
+            self.lift(MOUSE)
+        }
     }
 
     /// Draws the sticks in use and the buttons, if the screen is being touched. The list's view covers the window.
@@ -107,17 +135,27 @@ impl Devices {
         if !self.fingers.are_in_use {
             return;
         }
-        let (scale, brush) = (list.view.x / window.x, Brush { alpha: 0.25, parallax: 0.0, layer: crate::notices::LAYER, ..Brush::default() });
+        let (scale, brush) = (
+            list.view.x / window.x,
+            Brush { alpha: 0.25, parallax: 0.0, layer: crate::notices::LAYER, ..Brush::default() },
+        );
         let at = |pixel: Vec2| Spot::new(pixel * scale, 0.0, Vec2::ZERO);
         let disc = |list: &mut DrawList, centre: Vec2, radius: f32, stroke: f32| {
             list.rect(&Brush { stroke, ..brush }, at(centre), Vec2::splat(radius * 2.0 * scale), f32::MAX);
         };
-        let is_shown = |source: Source| ["touch_left", "touch_right"].into_iter().any(|name| source == Source::Control(name) && actions.iter().any(|it| it.controls.contains(&Control(name))));
-        for (grip, reach) in self.fingers.grips.iter().filter(|grip| is_shown(grip.source)).filter_map(|grip| Some((grip, grip.reach?))) {
+        let is_shown = |source: Source| {
+            ["touch_left", "touch_right"].into_iter().any(|name| {
+                source == Source::Control(name) && actions.iter().any(|it| it.controls.contains(&Control(name)))
+            })
+        };
+        for (grip, reach) in
+            self.fingers.grips.iter().filter(|grip| is_shown(grip.source)).filter_map(|grip| Some((grip, grip.reach?)))
+        {
             disc(list, grip.start, reach, 3.0);
             disc(list, grip.start + (grip.now - grip.start).clamp_length_max(reach), reach * 0.45, 0.0);
         }
-        let named = buttons(actions, window).map(|(action, centre)| (actions[action].name.as_str(), (centre, window.min_element() * BUTTON_RADIUS)));
+        let named = buttons(actions, window)
+            .map(|(action, centre)| (actions[action].name.as_str(), (centre, window.min_element() * BUTTON_RADIUS)));
         for (name, (centre, radius)) in named.chain([("II", pause_button(window))]) {
             disc(list, centre, radius, 0.0);
             let lettering = Lettering { face: Face::Bold, size: 18.0, width: None, align: Align::Center };

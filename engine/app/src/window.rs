@@ -38,7 +38,8 @@ struct Loop {
 
 pub(crate) fn run(library: Library, opening: Opening) -> Result<bool, Problem> {
     let events = EventLoop::new().map_err(|_| {
-        Problem::new("there is no display to open a window on").help("`reprise run GAME` plays without a window".to_string())
+        Problem::new("there is no display to open a window on")
+            .help("`reprise run GAME` plays without a window".to_string())
     })?;
     let (app, pads) = (App::new(library, opening)?, Gilrs::new().ok());
     let (dressed, pace) = (Default::default(), (TICK, Instant::now()));
@@ -54,24 +55,39 @@ fn point(position: PhysicalPosition<f64>) -> Vec2 {
 
 impl Loop {
     fn title(&mut self) -> String {
-        self.app.session.as_mut().map_or("Reprise".into(), |session| session.game().program().game().manifest.title.replace(char::is_control, " "))
+        self.app.session.as_mut().map_or("Reprise".into(), |session| {
+            session.game().program().game().manifest.title.replace(char::is_control, " ")
+        })
     }
 
     fn open(&mut self, events: &ActiveEventLoop) -> Result<Display, Problem> {
-        let (view, monitor) = (self.app.game_view().unwrap_or(vec2(1280.0, 720.0)), events.primary_monitor().or_else(|| events.available_monitors().next()));
-        let room = monitor.as_ref().map(|it| it.size().to_logical::<f32>(it.scale_factor())).filter(|size| size.height > 0.0);
+        let (view, monitor) = (
+            self.app.game_view().unwrap_or(vec2(1280.0, 720.0)),
+            events.primary_monitor().or_else(|| events.available_monitors().next()),
+        );
+        let room =
+            monitor.as_ref().map(|it| it.size().to_logical::<f32>(it.scale_factor())).filter(|size| size.height > 0.0);
         // A tiny view is enlarged by whole steps, and a large one shrunk to fit.
         let wanted = view * (720.0 / view.max_element()).ceil();
-        let size = wanted * room.map_or(1.0, |room| (vec2(room.width, room.height * 0.92) / wanted).min_element().min(1.0));
-        self.pace.0 = monitor.and_then(|it| it.refresh_rate_millihertz()).filter(|rate| *rate >= 30_000).map_or(TICK, |rate| Duration::from_secs(1000) / rate);
-        let attributes = Window::default_attributes().with_title(self.title()).with_inner_size(LogicalSize::new(size.x.max(64.0), size.y.max(64.0)));
-        let window = events.create_window(attributes).map_err(|error| Problem::new(format!("cannot open a window: {error}")))?;
+        let size =
+            wanted * room.map_or(1.0, |room| (vec2(room.width, room.height * 0.92) / wanted).min_element().min(1.0));
+        self.pace.0 = monitor
+            .and_then(|it| it.refresh_rate_millihertz())
+            .filter(|rate| *rate >= 30_000)
+            .map_or(TICK, |rate| Duration::from_secs(1000) / rate);
+        let attributes = Window::default_attributes()
+            .with_title(self.title())
+            .with_inner_size(LogicalSize::new(size.x.max(64.0), size.y.max(64.0)));
+        let window =
+            events.create_window(attributes).map_err(|error| Problem::new(format!("cannot open a window: {error}")))?;
         self.app.pixels = UVec2::new(window.inner_size().width, window.inner_size().height);
         Display::new(window).map_err(Problem::new)
     }
 
     fn poll_pads(&mut self) {
-        while let Some((pads, event)) = self.pads.as_mut().and_then(|pads| pads.next_event().map(|event| (&*pads, event))) {
+        while let Some((pads, event)) =
+            self.pads.as_mut().and_then(|pads| pads.next_event().map(|event| (&*pads, event)))
+        {
             let (pad, devices) = (pads.gamepad(event.id), &mut self.app.devices);
             match event.event {
                 EventType::ButtonPressed(Button::Start, _) => self.app.back(),
@@ -89,8 +105,15 @@ impl Loop {
     }
 
     fn key(&mut self, event: &KeyEvent) {
-        let (PhysicalKey::Code(code), app, is_down) = (event.physical_key, &mut self.app, event.state.is_pressed()) else { return };
-        if let Some(text) = event.text.as_ref().filter(|text| is_down && (code == KeyCode::Backspace || !text.contains(char::is_control))) {
+        let (PhysicalKey::Code(code), app, is_down) = (event.physical_key, &mut self.app, event.state.is_pressed())
+        else {
+            return;
+        };
+        if let Some(text) = event
+            .text
+            .as_ref()
+            .filter(|text| is_down && (code == KeyCode::Backspace || !text.contains(char::is_control)))
+        {
             app.tell_menu("text", text.as_str().into());
         }
         app.devices.fingers.are_in_use = false;
@@ -108,14 +131,19 @@ impl Loop {
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
             WindowEvent::CursorMoved { position, .. } => app.devices.move_mouse(point(position)),
-            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } if state.is_pressed() && app.tool_click() => {}
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. }
+                if state.is_pressed() && app.tool_click() => {}
             WindowEvent::MouseInput { button, state, .. } => {
                 let place = app.listener().1;
                 app.devices.button(keys::mouse(button), state.is_pressed());
                 (button == MouseButton::Left).then(|| app.devices.drag_with_mouse(state.is_pressed(), place));
             }
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => app.tell_menu("scroll", (-60.0 * f64::from(lines)).into()),
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => app.tell_menu("scroll", (-by.y).into()),
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => {
+                app.tell_menu("scroll", (-60.0 * f64::from(lines)).into())
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
+                app.tell_menu("scroll", (-by.y).into())
+            }
             WindowEvent::Touch(touch) => {
                 let ((actions, place), window) = (app.listener(), app.pixels.as_vec2());
                 let ((centre, radius), pos) = (pause_button(window), point(touch.location));
@@ -124,7 +152,9 @@ impl Loop {
                 }
                 app.devices.touch(touch.id, touch.phase, pos, &actions, (place, window));
             }
-            WindowEvent::DroppedFile(path) => app.take_dropped(&path).unwrap_or_else(|problem| app.notices.warn(&problem)),
+            WindowEvent::DroppedFile(path) => {
+                app.take_dropped(&path).unwrap_or_else(|problem| app.notices.warn(&problem))
+            }
             _ => {}
         }
     }
@@ -144,7 +174,8 @@ impl ApplicationHandler for Loop {
             return display.draw(app);
         }
         app.wake();
-        let is_taken = display.gui.as_mut().filter(|_| !app.is_menu_open).is_some_and(|gui| gui.takes(&display.window, &event));
+        let is_taken =
+            display.gui.as_mut().filter(|_| !app.is_menu_open).is_some_and(|gui| gui.takes(&display.window, &event));
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => app.is_quitting = true,
             WindowEvent::Resized(size) => app.pixels = UVec2::new(size.width, size.height),
@@ -153,7 +184,11 @@ impl ApplicationHandler for Loop {
                 if std::mem::replace(&mut self.has_focus, has_focus) && !has_focus {
                     app.devices.release_all();
                     // A developer leaves the window all the time, to edit.
-                    app.session.as_ref().and_then(|session| session.launch()).is_some_and(|it| it.is_in_earnest()).then(|| app.pause());
+                    app.session
+                        .as_ref()
+                        .and_then(|session| session.launch())
+                        .is_some_and(|it| it.is_in_earnest())
+                        .then(|| app.pause());
                 }
             }
             event if !is_taken => self.input(event),
@@ -170,7 +205,10 @@ impl ApplicationHandler for Loop {
             display.window.set_fullscreen(wanted.1.then_some(Fullscreen::Borderless(None)));
             self.dressed = wanted;
         }
-        let (now, is_saving) = (Instant::now(), self.app.session.as_ref().and_then(|it| it.files.as_ref()).is_some_and(|files| files.is_busy()));
+        let (now, is_saving) = (
+            Instant::now(),
+            self.app.session.as_ref().and_then(|it| it.files.as_ref()).is_some_and(|files| files.is_busy()),
+        );
         let is_drawing = self.app.is_animating() && !self.is_hidden;
         if is_drawing && now >= self.pace.1 {
             // A little early, so that where presenting waits for the display, that sets the pace.

@@ -86,14 +86,21 @@ pub fn plain(text: &str) -> Plain {
 
 impl Packages {
     /// The program, and the id of the package that was named. `enabled` are the ids of mods to add if they are for the game.
-    pub fn program(&self, library: &Library, enabled: &[String], mut choices: Choices) -> Result<(Rc<Program>, String), Problem> {
-        let (package, named) = (library.find(&self.package)?, self.mods.iter().map(|name| library.find(name)).collect::<Result<_, _>>()?);
+    pub fn program(
+        &self,
+        library: &Library,
+        enabled: &[String],
+        mut choices: Choices,
+    ) -> Result<(Rc<Program>, String), Problem> {
+        let (package, named) =
+            (library.find(&self.package)?, self.mods.iter().map(|name| library.find(name)).collect::<Result<_, _>>()?);
         let id = package.id().to_string();
         let (game, mut mods) = library.with_needs(package, named)?;
         library.add_enabled(&game, &mut mods, enabled).into_iter().for_each(|problem| eprintln!("warning: {problem}"));
         for setting in &self.settings {
             let parts = setting.split_once('=').and_then(|(name, value)| Some((name.split_once('.')?, value)));
-            let ((package, name), value) = parts.ok_or_else(|| Problem::new(format!("--set takes PACKAGE.NAME=VALUE, not \"{setting}\"")))?;
+            let ((package, name), value) =
+                parts.ok_or_else(|| Problem::new(format!("--set takes PACKAGE.NAME=VALUE, not \"{setting}\"")))?;
             choices.entry(package.into()).or_default().insert(name.into(), plain(value));
         }
         Ok((library.program(game, &mods, choices)?, id))

@@ -13,7 +13,8 @@ pub fn check(library: &Library, packages: &Packages) -> Outcome {
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
     match packages.program(library, &[], Default::default()) {
         Ok((program, id)) => {
-            let checked: Vec<_> = program.packages()[1..].iter().filter(|it| it.id() == id || it.manifest.game.is_some()).collect();
+            let checked: Vec<_> =
+                program.packages()[1..].iter().filter(|it| it.id() == id || it.manifest.game.is_some()).collect();
             errors.extend(checked.iter().flat_map(|package| program.check_files(package)));
             let ids: Vec<&str> = checked.iter().map(|package| package.id()).collect();
             if let Err(failure) = check_loaded(&program, &ids, &mut errors, &mut warnings) {
@@ -21,7 +22,11 @@ pub fn check(library: &Library, packages: &Packages) -> Outcome {
             }
         }
         // A mistake in a manifest is one of those that this command looks for.
-        Err(problem) if problem.file == reprise_packages::Manifest::FILE && (problem.line > 0 || problem.help.is_none()) => errors.push(problem),
+        Err(problem)
+            if problem.file == reprise_packages::Manifest::FILE && (problem.line > 0 || problem.help.is_none()) =>
+        {
+            errors.push(problem)
+        }
         Err(problem) => return Err(problem),
     }
     errors.sort_by_key(|it| (it.package.clone(), it.file.clone(), it.line, it.message.clone()));
@@ -33,12 +38,20 @@ pub fn check(library: &Library, packages: &Packages) -> Outcome {
     Ok(Status::failing_if(!errors.is_empty()))
 }
 
-fn check_loaded(program: &Rc<Program>, ids: &[&str], errors: &mut Vec<Problem>, warnings: &mut Vec<Problem>) -> Result<(), Failure> {
+fn check_loaded(
+    program: &Rc<Program>,
+    ids: &[&str],
+    errors: &mut Vec<Problem>,
+    warnings: &mut Vec<Problem>,
+) -> Result<(), Failure> {
     let mut vm = Vm::load(program, &Rc::default(), Options { careful: true, ..Options::default() })?;
     for id in ids {
         errors.extend(vm.check(id)?);
     }
-    let conflicts = vm.conflicts().into_iter().map(|it| Problem::new(format!("{} and {} both change {}; {1} wins", it.loser, it.winner, it.what)));
+    let conflicts = vm
+        .conflicts()
+        .into_iter()
+        .map(|it| Problem::new(format!("{} and {} both change {}; {1} wins", it.loser, it.winner, it.what)));
     warnings.extend(conflicts.chain(vm.take_output().warnings));
     // Library modules check their tables here, and again when play first uses them.
     vm.begin(0, Plain::Nil, Default::default())?;

@@ -17,7 +17,9 @@ pub fn mods(library: &Library, action: &Mods) -> Outcome {
         Mods::Install { path } => {
             let package = library.install(path)?;
             say(format!("installed {} {}", package.id(), package.manifest.version));
-            if let Some(Err(problem)) = package.manifest.game.is_some().then(|| library.switch(&mut preferences, package.id(), true)) {
+            if let Some(Err(problem)) =
+                package.manifest.game.is_some().then(|| library.switch(&mut preferences, package.id(), true))
+            {
                 eprintln!("warning: {} stays off: {problem}", package.id());
             }
         }
@@ -45,14 +47,26 @@ fn list(library: &Library, preferences: &Preferences, game: Option<&str>) -> Res
     let mut rows = vec![["MOD", "VERSION", "GAME", "STATE", "FROM", "TITLE"].map(String::from)];
     for package in packages {
         let (manifest, id) = (&package.manifest, package.id());
-        if let Some(target) = manifest.game.as_deref().filter(|target| game.as_ref().is_none_or(|game| game.id() == *target)) {
+        if let Some(target) =
+            manifest.game.as_deref().filter(|target| game.as_ref().is_none_or(|game| game.id() == *target))
+        {
             let state = if preferences.mods.contains(id) { "on" } else { "off" };
             let from = if library.installed(id).is_some() { "installed" } else { "bundled" };
-            rows.push([id, &manifest.version.to_string(), target, state, from, &manifest.title].map(|text| text.replace(char::is_control, " ")));
+            rows.push(
+                [id, &manifest.version.to_string(), target, state, from, &manifest.title]
+                    .map(|text| text.replace(char::is_control, " ")),
+            );
         }
     }
     let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0) + 2;
-    rows.iter().for_each(|row| say(row.iter().enumerate().map(|(column, text)| format!("{text:0$}", width(column))).collect::<String>().trim_end()));
+    rows.iter().for_each(|row| {
+        say(row
+            .iter()
+            .enumerate()
+            .map(|(column, text)| format!("{text:0$}", width(column)))
+            .collect::<String>()
+            .trim_end())
+    });
     Ok(())
 }
 

@@ -13,24 +13,44 @@ pub fn new(library: &Library, what: &New) -> Outcome {
         New::Game { dir } => (dir, "templates/game", None),
         New::Mod { dir, game } => (dir, "templates/mod", Some(library.find(game)?)),
     };
-    let fail = |cause: &dyn std::fmt::Display| Problem::new(format!("cannot make a package in {}: {cause}", dir.display()));
-    if dir.exists() && dir.read_dir().map_err(|error| fail(&error))?.any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git")) {
+    let fail =
+        |cause: &dyn std::fmt::Display| Problem::new(format!("cannot make a package in {}: {cause}", dir.display()));
+    if dir.exists()
+        && dir
+            .read_dir()
+            .map_err(|error| fail(&error))?
+            .any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git"))
+    {
         return Err(fail(&"the folder is not empty"));
     }
-    let name = std::path::absolute(dir).ok().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned())).unwrap_or_default();
+    let name = std::path::absolute(dir)
+        .ok()
+        .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
+        .unwrap_or_default();
     let id = name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-    if !Manifest::is_valid_id(&id) || id == "std" || game.as_ref().is_some_and(|game| game.id() == id || game.manifest.game.is_some()) {
+    if !Manifest::is_valid_id(&id)
+        || id == "std"
+        || game.as_ref().is_some_and(|game| game.id() == id || game.manifest.game.is_some())
+    {
         return Err(fail(&"its name must be a new id of at most 64 letters, and --game must name a game"));
     }
-    let mut manifest = format!("id = \"{id}\"\ntitle = {}\nversion = \"0.1.0\"\n", toml::Value::from(name.replace('_', " ")));
+    let mut manifest =
+        format!("id = \"{id}\"\ntitle = {}\nversion = \"0.1.0\"\n", toml::Value::from(name.replace('_', " ")));
     manifest.extend(game.iter().map(|game| format!("game = \"{}\"\n", game.id())));
     // The editor's files go in folders whose names start with a dot, which are no part of a package.
-    let editor = [("templates/editor", ""), ("types", ".reprise/"), ("std", ".reprise/std/")].into_iter().flat_map(|(folder, prefix)| {
-        Library::script_files(folder).into_iter().map(move |(path, bytes)| (format!("{prefix}{path}"), bytes))
-    });
-    for (path, bytes) in Library::script_files(template).into_iter().chain(editor).chain([(Manifest::FILE.into(), manifest.into())]) {
+    let editor = [("templates/editor", ""), ("types", ".reprise/"), ("std", ".reprise/std/")].into_iter().flat_map(
+        |(folder, prefix)| {
+            Library::script_files(folder).into_iter().map(move |(path, bytes)| (format!("{prefix}{path}"), bytes))
+        },
+    );
+    for (path, bytes) in
+        Library::script_files(template).into_iter().chain(editor).chain([(Manifest::FILE.into(), manifest.into())])
+    {
         let path = dir.join(path);
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, bytes)).map_err(|error| fail(&error))?;
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&path, bytes))
+            .map_err(|error| fail(&error))?;
     }
     say(format!("made {id}; play it, and see each save at once, with: reprise dev {}", dir.display()));
     Ok(Status::Success)

@@ -80,12 +80,22 @@ impl Transcript {
         let hash = hash.map_err(|problem| game.fault().is_none().then(|| self.error(problem))).ok();
         let timings = times.map(|times| {
             times.sort_unstable();
-            let at = |share: f64| times.get(((times.len() as f64 * share).ceil() as usize).saturating_sub(1)).map_or(0.0, |time| time.as_nanos() as f64 / 1e6);
+            let at = |share: f64| {
+                times
+                    .get(((times.len() as f64 * share).ceil() as usize).saturating_sub(1))
+                    .map_or(0.0, |time| time.as_nanos() as f64 / 1e6)
+            };
             Timings { median_ms: at(0.5), p99_ms: at(0.99), max_ms: at(1.0) }
         });
         let (entities, finish) = game.vm().map_or((0, None), |vm| (vm.population(), vm.finish()));
         let (outcome, score) = finish.map_or((None, None), |finish| (finish.outcome, finish.score));
-        let score = score.and_then(|score| if score == (score as i64) as f64 { Some((score as i64).into()) } else { serde_json::Number::from_f64(score) });
+        let score = score.and_then(|score| {
+            if score == (score as i64) as f64 {
+                Some((score as i64).into())
+            } else {
+                serde_json::Number::from_f64(score)
+            }
+        });
         let summary = Summary { tick: game.now(), hash, entities, outcome, score, errors: &self.errors, timings };
         say(serde_json::to_string(&summary).expect("a summary is plain data"));
         Status::failing_if(!self.errors.is_empty())

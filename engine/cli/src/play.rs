@@ -15,6 +15,12 @@ pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
     let enabled: Vec<String> = preferences.mods.iter().filter(|_| !is_dev).cloned().collect();
     let (program, _) = arguments.packages.program(&library, &enabled, preferences.choices())?;
     arguments.bot.as_deref().map(|bot| program.find_bot(bot)).transpose()?;
-    let launch = Launch { program, is_dev, seed: arguments.seed, start: arguments.start.as_deref().map(plain), bot: arguments.bot.clone() };
+    let launch = Launch {
+        program,
+        is_dev,
+        seed: arguments.seed,
+        start: arguments.start.as_deref().map(plain),
+        bot: arguments.bot.clone(),
+    };
     reprise_app::open(library, Opening::Game(launch)).map(Status::failing_if)
 }

@@ -9,7 +9,8 @@ use crate::outcome::{Outcome, Status, Transcript};
 pub fn replay(library: Library, arguments: &arguments::Replay) -> Outcome {
     let (replay, given) = (Replay::read(&arguments.file)?, arguments.packages.iter().map(|name| library.find(name)));
     let program = replay.program(&library, &given.collect::<Result<Vec<_>, _>>()?)?;
-    let mut playback = Playback::new(replay, program, Setup { options: arguments.engine.options(), ..Setup::default() });
+    let mut playback =
+        Playback::new(replay, program, Setup { options: arguments.engine.options(), ..Setup::default() });
     for change in &playback.changes {
         eprintln!("warning: since this replay was made, {change}; its inputs play on under the code as it is now");
     }
@@ -22,8 +23,13 @@ pub fn replay(library: Library, arguments: &arguments::Replay) -> Outcome {
         transcript.relay(&mut playback.game);
     }
     if let Verdict::Strayed(ticks) = &playback.verdict {
-        let since = if ticks.start() == ticks.end() { String::new() } else { format!(" (it last agreed in full at tick {})", ticks.start() - 1) };
-        let problem = Problem::new(format!("the replay first differs from its recording at tick {}{since}", ticks.end()));
+        let since = if ticks.start() == ticks.end() {
+            String::new()
+        } else {
+            format!(" (it last agreed in full at tick {})", ticks.start() - 1)
+        };
+        let problem =
+            Problem::new(format!("the replay first differs from its recording at tick {}{since}", ticks.end()));
         if playback.changes.is_empty() { transcript.error(problem) } else { eprintln!("warning: {problem}") }
     }
     Ok(transcript.close(&mut playback.game, None))

@@ -36,25 +36,39 @@ pub fn run(library: &Library, arguments: &Run) -> Outcome {
 }
 
 /// An error is that of a failed `--verify-state`; the game's own go to the transcript.
-fn play(game: &mut Game, arguments: &Run, mut files: Option<&mut LiveFiles>, transcript: &mut Transcript, times: &mut Vec<Duration>) -> Result<(), Problem> {
+fn play(
+    game: &mut Game,
+    arguments: &Run,
+    mut files: Option<&mut LiveFiles>,
+    transcript: &mut Transcript,
+    times: &mut Vec<Duration>,
+) -> Result<(), Problem> {
     let (mut twin, mut played, mut due) = (Twin::default(), 0, Instant::now());
     loop {
         transcript.relay(game);
         if let Some(stride) = arguments.verify_state.filter(|_| game.fault().is_none()) {
             twin.follow(game, played % u64::from(stride) == 0 || arguments.ticks == Some(played))?;
         }
-        let is_over = game.fault().is_none() && (arguments.ticks == Some(played) || game.vm().is_some_and(|vm| vm.finish().is_some()));
+        let is_over = game.fault().is_none()
+            && (arguments.ticks == Some(played) || game.vm().is_some_and(|vm| vm.finish().is_some()));
         if is_over || (game.fault().is_some() && files.is_none()) {
             return Ok(());
         }
         if let Some(files) = &mut files {
             due = (due + TICK).max(Instant::now() - 4 * TICK);
-            while { files.poll(game); Instant::now() < due || game.fault().is_some() } {
+            while {
+                files.poll(game);
+                Instant::now() < due || game.fault().is_some()
+            } {
                 transcript.relay(game);
                 std::thread::sleep(POLL);
             }
         }
-        let Some(input) = arguments.bot.as_deref().map_or(Some(Default::default()), |bot| game.ask_bot(bot, arguments.seed)) else { continue };
+        let Some(input) =
+            arguments.bot.as_deref().map_or(Some(Default::default()), |bot| game.ask_bot(bot, arguments.seed))
+        else {
+            continue;
+        };
         let start = Instant::now();
         game.step(input);
         played += u64::from(game.fault().is_none());
@@ -71,7 +85,13 @@ fn write_files(game: &mut Game, arguments: &Run) -> Result<(), Problem> {
     }
     if let Some(path) = &arguments.save {
         let aside = Save::of(game)?.write(path)?;
-        aside.inspect(|copy| eprintln!("note: {} held something that this save does not; it is kept as {}", path.display(), copy.display()));
+        aside.inspect(|copy| {
+            eprintln!(
+                "note: {} held something that this save does not; it is kept as {}",
+                path.display(),
+                copy.display()
+            )
+        });
     }
     if let Some((path, replay)) = arguments.record.as_ref().and_then(|path| Some((path, game.replay()?))) {
         replay.write(path)?;

@@ -16,14 +16,23 @@ pub fn scores(library: &Library, action: &Scores) -> Outcome {
             let board = board(game)?;
             say(format!("{:>3} {:>5} {:>12}  {:<10}  {:<20}  MODS", "NO", "RANK", "SCORE", "DATE", "NAME"));
             for (number, entry) in (1..).zip(board.entries()) {
-                let line = format!("{number:>3} {:>5} {:>12}  {}  {:<20}  {}", board.rank(entry), entry.score, entry.day(), entry.name, entry.mods.join(" "));
+                let line = format!(
+                    "{number:>3} {:>5} {:>12}  {}  {:<20}  {}",
+                    board.rank(entry),
+                    entry.score,
+                    entry.day(),
+                    entry.name,
+                    entry.mods.join(" ")
+                );
                 say(line.trim_end());
             }
         }
         Scores::Export { game, number, file } => {
             let board = board(game)?;
             let entry = number.checked_sub(1).and_then(|place| board.entries().get(place));
-            board.replay(entry.ok_or_else(|| Problem::new(format!("the leaderboard has no entry {number}")))?)?.write(file)?;
+            board
+                .replay(entry.ok_or_else(|| Problem::new(format!("the leaderboard has no entry {number}")))?)?
+                .write(file)?;
             say(format!("wrote {}", file.display()));
         }
         Scores::Import { file } => match Leaderboard::import(library, &reprise_runtime::Replay::read(file)?) {

@@ -12,7 +12,8 @@ use crate::outcome::{Outcome, Status, say};
 pub fn test(library: &Library, packages: &Packages, filter: Option<&str>) -> Outcome {
     let (program, id) = packages.program(library, &[], Default::default())?;
     let paths = program.packages().iter().filter(|package| package.id() == id).flat_map(|package| package.files.keys());
-    let files = paths.filter(|path| path.strip_prefix("tests/").is_some_and(|name| name.ends_with(".lua") && !name.contains('/')));
+    let files = paths
+        .filter(|path| path.strip_prefix("tests/").is_some_and(|name| name.ends_with(".lua") && !name.contains('/')));
     let (stage, mut counts) = (Rc::default(), [0, 0]);
     let mut report = |name: &str, result: Result<(), Problem>| {
         say(format!("{} {name}", if result.is_ok() { "ok    " } else { "FAILED" }));
@@ -21,7 +22,8 @@ pub fn test(library: &Library, packages: &Packages, filter: Option<&str>) -> Out
     };
     for file in files {
         let load = || Vm::load_tests(&program, &stage, (&id, file)).map_err(|failure| failure.problem);
-        let names = load().map(|mut vm| vm.test_names()).map_err(|problem| report(file, Err(problem))).unwrap_or_default();
+        let names =
+            load().map(|mut vm| vm.test_names()).map_err(|problem| report(file, Err(problem))).unwrap_or_default();
         let names = names.into_iter().map(|name| format!("{file}: {name}")).enumerate();
         for (index, name) in names.filter(|(_, name)| filter.is_none_or(|filter| name.contains(filter))) {
             let result = load().and_then(|mut vm| {

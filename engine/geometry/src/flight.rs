@@ -84,7 +84,10 @@ struct Demand {
 
 impl Demand {
     fn toward(self, next: Self, share: f64) -> Self {
-        Self { lever: self.lever + (next.lever - self.lever) * share, shortfall: self.shortfall.lerp(next.shortfall, share) }
+        Self {
+            lever: self.lever + (next.lever - self.lever) * share,
+            shortfall: self.shortfall.lerp(next.shortfall, share),
+        }
     }
 
     fn within(self, speed: f64) -> bool {
@@ -101,7 +104,8 @@ impl Aim {
             let drift = self.target_forces.travel(target_vel).as_dvec3() - self.forces.travel(dropped_vel).as_dvec3();
             let next = Demand { lever: now.lever + kept * f64::from(DT), shortfall: now.shortfall + drift };
             kept *= f64::from(self.forces.damping);
-            (dropped_vel, target_vel) = (self.forces.accelerate(dropped_vel), self.target_forces.accelerate(target_vel));
+            (dropped_vel, target_vel) =
+                (self.forces.accelerate(dropped_vel), self.target_forces.accelerate(target_vel));
             (std::mem::replace(&mut now, next), next)
         })
     }
@@ -117,11 +121,16 @@ impl Aim {
             Pace::Low(speed) | Pace::High(speed) => {
                 let mut crossings = self.demands().enumerate().filter(|(_, (a, b))| a.within(speed) != b.within(speed));
                 let low = crossings.next()?;
-                let (tick, (start, end)) = if matches!(pace, Pace::High(_)) { crossings.next().unwrap_or(low) } else { low };
+                let (tick, (start, end)) =
+                    if matches!(pace, Pace::High(_)) { crossings.next().unwrap_or(low) } else { low };
                 let (mut early, mut late) = (0.0, 1.0);
                 for _ in 0..40 {
                     let middle = (early + late) / 2.0;
-                    *(if start.toward(end, middle).within(speed) == start.within(speed) { &mut early } else { &mut late }) = middle;
+                    *(if start.toward(end, middle).within(speed) == start.within(speed) {
+                        &mut early
+                    } else {
+                        &mut late
+                    }) = middle;
                 }
                 (tick, (start, end), late)
             }

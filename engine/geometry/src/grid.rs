@@ -91,9 +91,10 @@ impl Grid {
 
 impl Level {
     fn sort(&mut self) {
-        (self.extent, self.largest) = self.loose.iter().fold((Bounds::EMPTY, Vec2::ZERO), |(extent, largest), entry| {
-            (extent.join(entry.bounds), largest.max(entry.bounds.size()))
-        });
+        (self.extent, self.largest) =
+            self.loose.iter().fold((Bounds::EMPTY, Vec2::ZERO), |(extent, largest), entry| {
+                (extent.join(entry.bounds), largest.max(entry.bounds.size()))
+            });
         let (count, span) = (self.loose.len(), self.extent.size());
         // Cell numbers must stay exact in an `f32`, with room to spare for rounding at a cell's edge.
         let smallest = (self.largest.max_element() * 1.25).max(span.max_element() / 524_288.0).max(1e-3);

@@ -61,7 +61,8 @@ pub fn heading(angle: f64) -> DVec2 {
 impl Shape {
     /// Checks an outline and prepares it for collision.
     pub fn new(outline: &Outline) -> Result<Self, ShapeError> {
-        let size = |value: f32| Some(value).filter(|v| (0.0..=MAX_MAGNITUDE).contains(v)).ok_or(ShapeError::Size(value));
+        let size =
+            |value: f32| Some(value).filter(|v| (0.0..=MAX_MAGNITUDE).contains(v)).ok_or(ShapeError::Size(value));
         Ok(match outline {
             Outline::Point => Self::point(),
             Outline::Circle(radius) => Self::rounded(smallvec![Vec2::ZERO], size(*radius)?),

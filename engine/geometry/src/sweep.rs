@@ -98,7 +98,8 @@ impl<'a> Mover<'a> {
     /// An order over movers that depends only on what they are, so that swapping two changes no bit of the result.
     #[inline]
     fn precedes(&self, other: &Self) -> bool {
-        let key = |mover: &Self| (mover.shape.corners().len(), mover.from.x, mover.from.y, mover.delta.x, mover.delta.y);
+        let key =
+            |mover: &Self| (mover.shape.corners().len(), mover.from.x, mover.from.y, mover.delta.x, mover.delta.y);
         key(self) <= key(other)
     }
 }
@@ -121,7 +122,8 @@ pub fn gap(a: &Mover, b: &Mover, time: f64) -> Gap {
 pub fn sweep(a: &Mover, b: &Mover, margin: f64, during: Range<f64>) -> Option<Impact> {
     let swapped = !a.precedes(b);
     let (a, b) = if swapped { (b, a) } else { (a, b) };
-    let impact = if a.turn == 0.0 && b.turn == 0.0 { straight(a, b, margin, during) } else { turning(a, b, margin, during) }?;
+    let impact =
+        if a.turn == 0.0 && b.turn == 0.0 { straight(a, b, margin, during) } else { turning(a, b, margin, during) }?;
     Some(if swapped { Impact { normal: -impact.normal, ..impact } } else { impact })
 }
 
@@ -157,7 +159,8 @@ fn straight(a: &Mover, b: &Mover, margin: f64, during: Range<f64>) -> Option<Imp
 /// Conservative advancement: each step is as long as the gap allows at the fastest that it could close.
 fn turning(a: &Mover, b: &Mover, margin: f64, during: Range<f64>) -> Option<Impact> {
     let (delta, level) = (a.delta - b.delta, tolerance(a.from));
-    let farthest = (a.at(during.start) - b.at(during.start)).length().max((a.at(during.end) - b.at(during.end)).length());
+    let farthest =
+        (a.at(during.start) - b.at(during.start)).length().max((a.at(during.end) - b.at(during.end)).length());
     // Only the part of a turning shape that the other can reach matters.
     let swing = |own: &Mover, other: &Mover| {
         let arm = f64::from(own.shape.reach() - own.shape.radius());

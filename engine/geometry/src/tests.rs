@@ -41,8 +41,13 @@ struct Body {
 fn body() -> impl Strategy<Value = Body> {
     let angle = prop_oneof![Just(0.0), -4.0..4f32];
     let turn = prop_oneof![3 => Just(0.0), 1 => -7.0..7f32];
-    (outline(), place(90.0), place(90.0), angle, turn)
-        .prop_map(|(outline, from, to, angle, turn)| Body { outline, from, to, angle, turn })
+    (outline(), place(90.0), place(90.0), angle, turn).prop_map(|(outline, from, to, angle, turn)| Body {
+        outline,
+        from,
+        to,
+        angle,
+        turn,
+    })
 }
 
 impl Body {
@@ -179,7 +184,8 @@ fn a_target_beyond_the_range_of_a_speed_has_no_launch() {
 
 #[test]
 fn a_dented_crossed_or_flat_polygon_is_refused() {
-    let polygon = |points: &[(f32, f32)]| Shape::new(&Outline::Polygon(points.iter().copied().map(Vec2::from).collect()));
+    let polygon =
+        |points: &[(f32, f32)]| Shape::new(&Outline::Polygon(points.iter().copied().map(Vec2::from).collect()));
     assert_eq!(polygon(&[(0., 0.), (9., 0.), (2., 2.), (0., 9.)]), Err(ShapeError::Concave));
     assert_eq!(polygon(&[(0., -9.), (5., 7.), (-8., -3.), (8., -3.), (-5., 7.)]), Err(ShapeError::Concave));
     assert_eq!(polygon(&[(0., 0.), (1., 1.), (2., 2.)]), Err(ShapeError::Corners));

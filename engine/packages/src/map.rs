@@ -139,7 +139,8 @@ fn properties(properties: &tiled::Properties) -> toml::Table {
 
 fn inside(path: &Path) -> Result<String, Problem> {
     let help = || "keep tilesets, templates and pictures in the package's folder".to_string();
-    join_path("", &path.to_string_lossy()).ok_or_else(|| Problem::new(format!("{} is outside the package", path.display())).help(help()))
+    join_path("", &path.to_string_lossy())
+        .ok_or_else(|| Problem::new(format!("{} is outside the package", path.display())).help(help()))
 }
 
 /// `anchor` is the point of its box, in fractions, that Tiled gives as its position.
@@ -155,7 +156,13 @@ fn figure(object: &tiled::ObjectData, anchor: Vec2) -> Figure {
         ObjectShape::Point(..) => ("point", Vec2::ZERO, Vec::new()),
     };
     let angle = object.rotation.to_radians();
-    Figure { form, pos: vec2(object.x, object.y) + Vec2::from_angle(angle).rotate((0.5 - anchor) * size), size, angle, points }
+    Figure {
+        form,
+        pos: vec2(object.x, object.y) + Vec2::from_angle(angle).rotate((0.5 - anchor) * size),
+        size,
+        angle,
+        points,
+    }
 }
 
 fn tile(set: &tiled::Tileset, id: u32, [flip_h, flip_v, transposed]: [bool; 3]) -> Result<Tile, Problem> {
@@ -163,11 +170,14 @@ fn tile(set: &tiled::Tileset, id: u32, [flip_h, flip_v, transposed]: [bool; 3]) 
     let source = |id: u32| {
         let own = set.get_tile(id).ok_or_else(|| missing(id))?;
         let image = own.image.as_ref().or(set.image.as_ref()).ok_or_else(|| missing(id))?;
-        let (whole, size) = (IVec2::new(image.width, image.height).as_vec2(), vec2(set.tile_width as f32, set.tile_height as f32));
+        let (whole, size) =
+            (IVec2::new(image.width, image.height).as_vec2(), vec2(set.tile_width as f32, set.tile_height as f32));
         let cell = vec2((id % set.columns.max(1)) as f32, (id / set.columns.max(1)) as f32);
         let pixels = match (&own.image, &own.image_rect) {
             (None, _) => [cell * (size + set.spacing as f32) + set.margin as f32, size],
-            (Some(_), Some(part)) => [IVec2::new(part.x, part.y).as_vec2(), IVec2::new(part.width, part.height).as_vec2()],
+            (Some(_), Some(part)) => {
+                [IVec2::new(part.x, part.y).as_vec2(), IVec2::new(part.width, part.height).as_vec2()]
+            }
             (Some(_), None) => [Vec2::ZERO, whole],
         };
         Ok::<_, Problem>((inside(&image.source)?, pixels, whole))
@@ -180,7 +190,10 @@ fn tile(set: &tiled::Tileset, id: u32, [flip_h, flip_v, transposed]: [bool; 3]) 
         class: own.user_type.clone(),
         properties: properties(&own.properties),
         file_size: source(frames[0].0)?.2,
-        frames: frames.into_iter().map(|(id, time)| source(id).map(|(file, pixels, _)| (file, pixels, time))).collect::<Result<_, _>>()?,
+        frames: frames
+            .into_iter()
+            .map(|(id, time)| source(id).map(|(file, pixels, _)| (file, pixels, time)))
+            .collect::<Result<_, _>>()?,
         offset: IVec2::new(set.offset_x, set.offset_y).as_vec2(),
         transposed,
         mirrored: BVec2::new(flip_h, flip_v),
@@ -203,13 +216,15 @@ fn object(object: tiled::Object, offset: Vec2) -> Result<MapObject, Problem> {
         At::BottomRight => vec2(1.0, 1.0),
     });
     let tile = shown.map(|it| tile(it.get_tileset(), it.id(), [it.flip_h, it.flip_v, it.flip_d])).transpose()?;
-    let (mut fields, mut figure) = (tile.as_ref().map(|tile| tile.properties.clone()).unwrap_or_default(), figure(&object, anchor));
+    let (mut fields, mut figure) =
+        (tile.as_ref().map(|tile| tile.properties.clone()).unwrap_or_default(), figure(&object, anchor));
     if let ObjectShape::Text { text, .. } = &object.shape {
         fields.insert("text".into(), text.clone().into());
     }
     fields.extend(properties(&object.properties));
     figure.pos += offset;
-    let class = tile.as_ref().filter(|_| object.user_type.is_empty()).map_or(&object.user_type, |tile| &tile.class).clone();
+    let class =
+        tile.as_ref().filter(|_| object.user_type.is_empty()).map_or(&object.user_type, |tile| &tile.class).clone();
     Ok(MapObject { id: object.id(), name: object.name.clone(), class, properties: fields, figure, tile })
 }
 
@@ -256,12 +271,20 @@ impl Flattening {
         Ok((first, LayerContent::Tiles(size.x as usize, cells)))
     }
 
-    fn add(&mut self, layer: tiled::Layer, (offset, parallax, opacity, visible): (Vec2, f32, f32, bool)) -> Result<(), Problem> {
+    fn add(
+        &mut self,
+        layer: tiled::Layer,
+        (offset, parallax, opacity, visible): (Vec2, f32, f32, bool),
+    ) -> Result<(), Problem> {
         let (mut offset, parallax) = (offset + vec2(layer.offset_x, layer.offset_y), parallax * layer.parallax_x);
         let (opacity, visible) = (opacity * layer.opacity, visible && layer.visible);
         let content = match layer.layer_type() {
-            LayerType::Group(group) => return group.layers().try_for_each(|inner| self.add(inner, (offset, parallax, opacity, visible))),
-            LayerType::Objects(objects) => LayerContent::Objects(objects.objects().map(|it| object(it, offset)).collect::<Result<_, _>>()?),
+            LayerType::Group(group) => {
+                return group.layers().try_for_each(|inner| self.add(inner, (offset, parallax, opacity, visible)));
+            }
+            LayerType::Objects(objects) => {
+                LayerContent::Objects(objects.objects().map(|it| object(it, offset)).collect::<Result<_, _>>()?)
+            }
             LayerType::Image(picture) => {
                 let Some(image) = &picture.image else { return Ok(()) };
                 let size = IVec2::new(image.width, image.height).as_vec2();
@@ -273,7 +296,8 @@ impl Flattening {
                 content
             }
         };
-        let (id, name, class, properties) = (layer.id(), layer.name.clone(), layer.user_type.clone(), properties(&layer.properties));
+        let (id, name, class, properties) =
+            (layer.id(), layer.name.clone(), layer.user_type.clone(), properties(&layer.properties));
         let tint = layer.tint_color.map(hex);
         self.map.layers.push(Layer { id, name, class, properties, offset, parallax, opacity, visible, tint, content });
         Ok(())
@@ -286,12 +310,16 @@ impl Map {
         let refusal = RefCell::new(None);
         let open = |file: &Path| {
             let text = inside(file).and_then(|file| package.parse(&file, |text| inspect(text).map(|()| text)));
-            text.map(Cursor::new).map_err(|problem| refusal.replace(Some(problem))).map_err(|_| io::Error::from(io::ErrorKind::NotFound))
+            text.map(Cursor::new)
+                .map_err(|problem| refusal.replace(Some(problem)))
+                .map_err(|_| io::Error::from(io::ErrorKind::NotFound))
         };
         // The crate indexes by what the file says, and a damaged file can make it panic.
         let read = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             let source = tiled::Loader::with_reader(open).load_tmx_map(path);
-            let source = source.map_err(|error| refusal.take().unwrap_or_else(|| Problem::new(format!("it is not a Tiled map: {error}"))))?;
+            let source = source.map_err(|error| {
+                refusal.take().unwrap_or_else(|| Problem::new(format!("it is not a Tiled map: {error}")))
+            })?;
             let cell = vec2(source.tile_width as f32, source.tile_height as f32);
             if source.orientation != tiled::Orientation::Orthogonal || cell.min_element() < 1.0 {
                 return Err(Problem::new("the map must be orthogonal, with tiles of at least a pixel"));

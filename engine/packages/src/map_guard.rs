@@ -26,16 +26,22 @@ pub(crate) fn inspect(text: &str) -> Result<(), Problem> {
         let (mut depth, mut is_template, mut compression) = (0, false, None);
         let (mut cells, mut inflated) = (0u64, 0);
         loop {
-            let event = reader.read_event().map_err(|error| Problem::new(format!("it is not well-formed XML: {error}")))?;
+            let event =
+                reader.read_event().map_err(|error| Problem::new(format!("it is not well-formed XML: {error}")))?;
             match &event {
                 Event::Start(element) | Event::Empty(element) => {
                     depth += usize::from(matches!(event, Event::Start(_)));
-                    let number = |name| attribute(element, name).and_then(|value| value.parse::<u64>().ok()).unwrap_or(0);
+                    let number =
+                        |name| attribute(element, name).and_then(|value| value.parse::<u64>().ok()).unwrap_or(0);
                     match element.name().as_ref() {
                         b"template" => is_template = true,
                         b"data" => compression = attribute(element, "compression"),
-                        b"layer" | b"chunk" => cells = cells.saturating_add(number("width").saturating_mul(number("height"))),
-                        b"tileset" if number("tilecount") > 1_000_000 => return Err(Problem::new("a tileset holds at most 1,000,000 tiles")),
+                        b"layer" | b"chunk" => {
+                            cells = cells.saturating_add(number("width").saturating_mul(number("height")))
+                        }
+                        b"tileset" if number("tilecount") > 1_000_000 => {
+                            return Err(Problem::new("a tileset holds at most 1,000,000 tiles"));
+                        }
                         _ => {}
                     }
                     if depth > MAX_DEPTH || (is_template && attribute(element, "template").is_some()) {
@@ -47,11 +53,16 @@ pub(crate) fn inspect(text: &str) -> Result<(), Problem> {
                     compression.take_if(|_| element.name().as_ref() == b"data");
                 }
                 Event::Text(_) | Event::CData(_) if compression.is_some() => {
-                    let packed = base64::engine::general_purpose::STANDARD.decode(event.trim_ascii()).unwrap_or_default();
+                    let packed =
+                        base64::engine::general_purpose::STANDARD.decode(event.trim_ascii()).unwrap_or_default();
                     let unpacker: Box<dyn Read> = match compression.as_deref() {
                         Some("zlib") => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
                         Some("gzip") => Box::new(flate2::read::GzDecoder::new(&packed[..])),
-                        _ => return Err(Problem::new("set the map's Tile Layer Format to CSV, or to Base64 with zlib or gzip")),
+                        _ => {
+                            return Err(Problem::new(
+                                "set the map's Tile Layer Format to CSV, or to Base64 with zlib or gzip",
+                            ));
+                        }
                     };
                     let mut limited = unpacker.take(MAX_CELLS * 4 + 1);
                     // Data that does not inflate is for the real reader to report.

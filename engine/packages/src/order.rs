@@ -10,7 +10,8 @@ pub fn load_order(game: &Package, mods: &[Arc<Package>]) -> Result<Vec<Arc<Packa
     waiting.sort_by(|a, b| a.id().cmp(b.id()));
     waiting.dedup_by(|a, b| a.id() == b.id() && a.hash == b.hash);
     for package in &waiting {
-        check(package, game, &waiting).map_err(|message| Problem::new(message).in_file(package.id(), Manifest::FILE))?;
+        check(package, game, &waiting)
+            .map_err(|message| Problem::new(message).in_file(package.id(), Manifest::FILE))?;
     }
     let mut order = Vec::new();
     while !waiting.is_empty() {
@@ -19,7 +20,8 @@ pub fn load_order(game: &Package, mods: &[Arc<Package>]) -> Result<Vec<Arc<Packa
             earlier.find_map(|id| waiting.iter().position(|other| other.id() == id))
         };
         let Some(ready) = waiting.iter().position(|package| blocker(package).is_none()) else {
-            let walk: Vec<usize> = std::iter::successors(Some(0), |at| blocker(&waiting[*at])).take(2 * waiting.len() + 1).collect();
+            let walk: Vec<usize> =
+                std::iter::successors(Some(0), |at| blocker(&waiting[*at])).take(2 * waiting.len() + 1).collect();
             let tail = &walk[waiting.len()..];
             let length = tail[1..].iter().position(|at| *at == tail[0]).unwrap_or(0) + 2;
             let cycle: Vec<&str> = tail[..length].iter().map(|at| waiting[*at].id()).collect();

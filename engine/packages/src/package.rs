@@ -68,14 +68,16 @@ impl Package {
     /// Reads a folder or a zip.
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let name = path.display().to_string();
-        let path = path.canonicalize().map_err(|error| Problem::new(format!("cannot open it: {error}")).in_file(&name, ""))?;
+        let path =
+            path.canonicalize().map_err(|error| Problem::new(format!("cannot open it: {error}")).in_file(&name, ""))?;
         let files = if path.is_dir() { read::folder(&path) } else { read::zip(&path) };
         Self::new(&name, Origin::Path(path), files.map_err(|problem| problem.clone().in_file(&name, &problem.file))?)
     }
 
     /// Makes a package of files. `name` stands in for its id in a problem with the manifest.
     pub fn new(name: &str, origin: Origin, files: BTreeMap<String, File>) -> Result<Self, Problem> {
-        let missing = || Problem::new("the file is missing").help("`reprise new` makes a package to start from".to_string());
+        let missing =
+            || Problem::new("the file is missing").help("`reprise new` makes a package to start from".to_string());
         let manifest = files.get(Manifest::FILE).ok_or_else(missing).and_then(File::text).and_then(Manifest::parse);
         let manifest = manifest.map_err(|problem| problem.in_file(name, Manifest::FILE))?;
         let mut hash = Xxh3::new();

@@ -73,7 +73,8 @@ impl Problem {
 
     /// `package/file:line`, or as much of that as is known.
     pub fn place(&self) -> String {
-        let path = [&*self.package, &*self.file].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
+        let path =
+            [&*self.package, &*self.file].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
         if self.line == 0 { path } else { format!("{path}:{}", self.line) }
     }
 }

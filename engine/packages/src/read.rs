@@ -1,9 +1,9 @@
 //! Reads the files of a folder or a zip, within limits and without leaving it.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
-use std::fs;
 
 use crate::{File, Manifest, Problem, join_path};
 
@@ -13,7 +13,9 @@ const MAX_DEPTH: usize = 32;
 
 /// What editors and archivers leave behind, which is no part of a package.
 pub(crate) fn is_litter(name: &str) -> bool {
-    name.starts_with(['.', '#']) || name == "__MACOSX" || ["~", ".swp", ".tmp", ".bak"].iter().any(|end| name.ends_with(end))
+    name.starts_with(['.', '#'])
+        || name == "__MACOSX"
+        || ["~", ".swp", ".tmp", ".bak"].iter().any(|end| name.ends_with(end))
 }
 
 #[derive(Default)]

@@ -38,8 +38,9 @@ pub struct Table {
 
 /// Reads TOML, and gives a problem its line.
 pub fn read_toml<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
-    toml::from_str(text)
-        .map_err(|error| Problem::new(error.message().trim()).at_byte(text.as_bytes(), error.span().map_or(0, |span| span.start)))
+    toml::from_str(text).map_err(|error| {
+        Problem::new(error.message().trim()).at_byte(text.as_bytes(), error.span().map_or(0, |span| span.start))
+    })
 }
 
 struct Record {
@@ -69,7 +70,9 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
         };
         Record { line, fields: record.iter().map(unquoted).collect() }
     });
-    records.filter(|record| record.filled().next().is_some_and(|first| !first.starts_with("# ") && !first.starts_with("sep=")))
+    records.filter(|record| {
+        record.filled().next().is_some_and(|first| !first.starts_with("# ") && !first.starts_with("sep="))
+    })
 }
 
 /// The header is the first row of names that is more than half as wide as the table; a title or a note is narrower.
@@ -94,7 +97,8 @@ fn plain_number(text: &str) -> Option<f64> {
 fn is_grouped(digits: &str, mark: &[char]) -> bool {
     let mut groups = digits.trim_start_matches(['-', '+']).split(mark);
     let numeric = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    let leads = groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && numeric(first) && !first.starts_with('0'));
+    let leads =
+        groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && numeric(first) && !first.starts_with('0'));
     leads && digits.contains(mark) && groups.all(|group| group.len() == 3 && numeric(group))
 }
 
@@ -103,7 +107,11 @@ fn number_with(text: &str, point: char, other: char) -> Option<f64> {
     let marks = [other, ' ', '\u{a0}', '\u{202f}', '\''];
     let (whole, fraction) = text.split_once(point).unwrap_or((text, ""));
     let whole = if is_grouped(whole, &marks) { whole.replace(marks, "") } else { whole.into() };
-    if whole.contains(other) { None } else { plain_number(&if text.contains(point) { format!("{whole}.{fraction}") } else { whole }) }
+    if whole.contains(other) {
+        None
+    } else {
+        plain_number(&if text.contains(point) { format!("{whole}.{fraction}") } else { whole })
+    }
 }
 
 /// The value of a field if decimals follow a point, and if they follow a comma.
@@ -121,7 +129,9 @@ impl Table {
         let candidates = b"|\t;,".iter().filter_map(|&separator| Some((find_header(text, separator)?, separator)));
         let Some(((skip, _), separator)) = candidates.max_by_key(|((_, fit), _)| *fit) else {
             let first = records(text, b',').next();
-            let problem = |first: Record| Problem::new("the table has no header: a row that names its columns").at_line(first.line);
+            let problem = |first: Record| {
+                Problem::new("the table has no header: a row that names its columns").at_line(first.line)
+            };
             return first.map_or(Ok(Self::default()), |first| Err(problem(first)));
         };
         let mut body: Vec<Record> = records(text, separator).skip(skip).collect();
@@ -142,17 +152,24 @@ impl Table {
             ([Some(number), None] | [None, Some(number)], _) => Ok(Cell::Number(number)),
             ([Some(number), _], [true, false]) | ([_, Some(number)], [false, true]) => Ok(Cell::Number(number)),
             ([Some(number), _], _) if separator != b';' && !field.contains(',') => Ok(Cell::Number(number)),
-            ([Some(a), Some(b)], _) => Err(format!("\"{field}\" could be {a} or {b}; write it with no thousands mark, or with a fourth decimal")),
+            ([Some(a), Some(b)], _) => Err(format!(
+                "\"{field}\" could be {a} or {b}; write it with no thousands mark, or with a fourth decimal"
+            )),
             _ => Ok(field.to_ascii_lowercase().parse().map_or_else(|_| Cell::Text(field.into()), Cell::Bool)),
         };
         let row = |record: &Record| {
-            let cells = record.fields.iter().enumerate().filter(|(_, field)| !field.is_empty()).map(|(column, field)| {
-                if header.fields.get(column).is_none_or(String::is_empty) {
-                    let help = "name the column, or put text that holds the separator in double quotes".to_string();
-                    return Err(Problem::new(format!("\"{field}\" is in column {}, which has no name", column + 1)).help(help));
-                }
-                Ok((column, cell(field).map_err(Problem::new)?))
-            });
+            let cells =
+                record.fields.iter().enumerate().filter(|(_, field)| !field.is_empty()).map(|(column, field)| {
+                    if header.fields.get(column).is_none_or(String::is_empty) {
+                        let help = "name the column, or put text that holds the separator in double quotes".to_string();
+                        return Err(Problem::new(format!(
+                            "\"{field}\" is in column {}, which has no name",
+                            column + 1
+                        ))
+                        .help(help));
+                    }
+                    Ok((column, cell(field).map_err(Problem::new)?))
+                });
             let cells = cells.collect::<Result<_, _>>().map_err(|problem| problem.at_line(record.line))?;
             Ok(Row { line: record.line, cells })
         };

@@ -6,7 +6,8 @@ use crate::*;
 
 fn cells(text: &str) -> Vec<Vec<(String, Cell)>> {
     let table = Table::read(File::new(text.as_bytes().to_vec()).text().unwrap()).unwrap();
-    let named = |row: &Row| row.cells.iter().map(|(column, cell)| (table.columns[*column].clone(), cell.clone())).collect();
+    let named =
+        |row: &Row| row.cells.iter().map(|(column, cell)| (table.columns[*column].clone(), cell.clone())).collect();
     table.rows.iter().map(named).collect()
 }
 
@@ -14,7 +15,11 @@ fn cells(text: &str) -> Vec<Vec<(String, Cell)>> {
 fn a_table_reads_the_same_however_it_was_saved() {
     let text = |text: &str| Cell::Text(text.into());
     let expected = vec![
-        vec![("name".into(), text("Wait, what")), ("speed".into(), Cell::Number(1.5)), ("cost".into(), Cell::Number(1250.0))],
+        vec![
+            ("name".into(), text("Wait, what")),
+            ("speed".into(), Cell::Number(1.5)),
+            ("cost".into(), Cell::Number(1250.0)),
+        ],
         vec![("name".into(), text("two\nlines")), ("cost".into(), Cell::Bool(true))],
     ];
     for saved in [

@@ -38,14 +38,20 @@ pub(crate) struct Atlas {
 
 impl Atlas {
     pub fn new(gpu: &Gpu, layout: wgpu::BindGroupLayout) -> Self {
-        let smooth = wgpu::SamplerDescriptor { mag_filter: wgpu::FilterMode::Linear, min_filter: wgpu::FilterMode::Linear, ..Default::default() };
+        let smooth = wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        };
         let (pages, pictures, glyphs) = Default::default();
         Self { layout, sampler: gpu.device.create_sampler(&smooth), pages, pictures, glyphs }
     }
 
     /// Makes sure that there is a page, and room for what a frame may add.
     pub fn begin_frame(&mut self, gpu: &Gpu) {
-        if self.pages.iter().map(|page| u64::from(page.texture.width()) * u64::from(page.texture.height())).sum::<u64>() > BUDGET {
+        if self.pages.iter().map(|page| u64::from(page.texture.width()) * u64::from(page.texture.height())).sum::<u64>()
+            > BUDGET
+        {
             (self.pages, self.pictures, self.glyphs) = Default::default();
         }
         if self.pages.is_empty() {
@@ -54,10 +60,21 @@ impl Atlas {
     }
 
     fn add_page(&mut self, gpu: &Gpu, size: UVec2, is_shared: bool) {
-        let texture = gpu.texture(size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST);
+        let texture = gpu.texture(
+            size,
+            wgpu::TextureFormat::Rgba8Unorm,
+            wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        );
         let view = texture.create_view(&Default::default());
-        let group = gpu.bind(&self.layout, [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&self.sampler)]);
-        self.pages.push(Page { texture, group, room: is_shared.then(|| AtlasAllocator::new(size2(size.x as i32, size.y as i32))) });
+        let group = gpu.bind(
+            &self.layout,
+            [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&self.sampler)],
+        );
+        self.pages.push(Page {
+            texture,
+            group,
+            room: is_shared.then(|| AtlasAllocator::new(size2(size.x as i32, size.y as i32))),
+        });
     }
 
     fn store(&mut self, gpu: &Gpu, bitmap: &Bitmap) -> Region {
@@ -78,15 +95,24 @@ impl Atlas {
 
     /// Rasterises whichever of these it does not hold, on every core.
     pub fn provide<'a>(&mut self, gpu: &Gpu, wanted: impl Iterator<Item = (&'a Picture, UVec2)>) {
-        let mut lacking: Vec<_> = wanted.filter(|(picture, pixels)| !self.pictures.contains_key(&(picture.hash, *pixels))).collect();
+        let mut lacking: Vec<_> =
+            wanted.filter(|(picture, pixels)| !self.pictures.contains_key(&(picture.hash, *pixels))).collect();
         lacking.sort_unstable_by_key(|(picture, pixels)| (pixels.element_product(), pixels.x, picture.hash));
         lacking.dedup_by_key(|(picture, pixels)| (picture.hash, *pixels));
-        let threads = lacking.len().min(if lacking.len() > 1 { std::thread::available_parallelism().map_or(1, usize::from) } else { 1 });
+        let threads = lacking.len().min(if lacking.len() > 1 {
+            std::thread::available_parallelism().map_or(1, usize::from)
+        } else {
+            1
+        });
         let (queue, (finished, bitmaps)) = (std::sync::Mutex::new(lacking), std::sync::mpsc::channel());
         std::thread::scope(|scope| {
             for finished in vec![finished; threads] {
                 let jobs = std::iter::from_fn(|| queue.lock().ok()?.pop());
-                scope.spawn(move || jobs.for_each(|(picture, pixels)| _ = finished.send(((picture.hash, pixels), picture.rasterise(pixels)))));
+                scope.spawn(move || {
+                    jobs.for_each(|(picture, pixels)| {
+                        _ = finished.send(((picture.hash, pixels), picture.rasterise(pixels)))
+                    })
+                });
             }
             for (key, bitmap) in bitmaps {
                 let region = self.store(gpu, &bitmap);
@@ -101,7 +127,9 @@ impl Atlas {
 
     pub fn glyph(&mut self, gpu: &Gpu, fonts: &mut Fonts, key: GlyphKey, quarters: u32) -> Option<(Region, IVec2)> {
         if !self.glyphs.contains_key(&(key, quarters)) {
-            let image = fonts.rasterise(key, quarters as f32 / 4.0).filter(|(bitmap, _)| bitmap.width().max(bitmap.height()) <= PAGE);
+            let image = fonts
+                .rasterise(key, quarters as f32 / 4.0)
+                .filter(|(bitmap, _)| bitmap.width().max(bitmap.height()) <= PAGE);
             let stored = image.map(|(bitmap, offset)| (self.store(gpu, &bitmap), offset));
             self.glyphs.insert((key, quarters), stored);
         }

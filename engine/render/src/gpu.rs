@@ -31,7 +31,11 @@ impl Gpu {
         let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(no_device)?;
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-        let wanted = wgpu::DeviceDescriptor { required_limits, memory_hints: wgpu::MemoryHints::MemoryUsage, ..Default::default() };
+        let wanted = wgpu::DeviceDescriptor {
+            required_limits,
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(no_device)?;
         // The default is to panic, which would lose the game for the sake of one frame.
         device.on_uncaptured_error(std::sync::Arc::new(|error| eprintln!("warning: the graphics device: {error}")));
@@ -43,11 +47,17 @@ impl Gpu {
         describe: impl Fn() -> wgpu::InstanceDescriptor,
         open: impl Fn(wgpu::Instance) -> Result<T, RenderError>,
     ) -> Result<T, RenderError> {
-        let attempt = |backends| open(wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..describe() }.with_env()));
+        let attempt =
+            |backends| open(wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..describe() }.with_env()));
         attempt(wgpu::Backends::PRIMARY).or_else(|_| attempt(wgpu::Backends::SECONDARY))
     }
 
-    pub(crate) fn texture(&self, size: glam::UVec2, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::Texture {
+    pub(crate) fn texture(
+        &self,
+        size: glam::UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
         self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
@@ -62,13 +72,30 @@ impl Gpu {
 
     /// Writes whole rows into a rectangle of a texture.
     pub(crate) fn upload(&self, texture: &wgpu::Texture, corner: glam::UVec2, size: glam::UVec2, bytes: &[u8]) {
-        let target = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 }, ..texture.as_image_copy() };
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(bytes.len() as u32 / size.y), rows_per_image: None };
-        self.queue.write_texture(target, bytes, layout, wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 });
+        let target = wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 },
+            ..texture.as_image_copy()
+        };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(bytes.len() as u32 / size.y),
+            rows_per_image: None,
+        };
+        self.queue.write_texture(
+            target,
+            bytes,
+            layout,
+            wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        );
     }
 
-    pub(crate) fn bind(&self, layout: &wgpu::BindGroupLayout, resources: [wgpu::BindingResource; 2]) -> wgpu::BindGroup {
-        let entries: Vec<_> = (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    pub(crate) fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource; 2],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 }

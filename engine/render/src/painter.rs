@@ -63,20 +63,39 @@ impl Painter {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("sprites.wgsl"));
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Uint32];
-        let instance = wgpu::VertexBufferLayout { array_stride: size_of::<Instance>() as u64, step_mode: wgpu::VertexStepMode::Instance, attributes: &attributes };
-        let target = wgpu::ColorTargetState { format, blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), write_mask: wgpu::ColorWrites::COLOR };
+        let instance = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Instance>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &attributes,
+        };
+        let target = wgpu::ColorTargetState {
+            format,
+            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            write_mask: wgpu::ColorWrites::COLOR,
+        };
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("sprites"),
             layout: None,
-            vertex: wgpu::VertexState { module: &module, entry_point: None, compilation_options: Default::default(), buffers: &[Some(instance)] },
-            fragment: Some(wgpu::FragmentState { module: &module, entry_point: None, compilation_options: Default::default(), targets: &[Some(target)] }),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[Some(instance)],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
             primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
             depth_stencil: None,
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
         });
-        let (atlas, frame) = (Atlas::new(gpu, pipeline.get_bind_group_layout(1)), buffer(gpu, 32, wgpu::BufferUsages::UNIFORM));
+        let (atlas, frame) =
+            (Atlas::new(gpu, pipeline.get_bind_group_layout(1)), buffer(gpu, 32, wgpu::BufferUsages::UNIFORM));
         Self { pipeline, atlas, frame, pixels: UVec2::ONE, styles: None, instances: None, calls: Vec::new() }
     }
 
@@ -87,14 +106,23 @@ impl Painter {
         let zoom = |style: &Style| list.camera[1].zoom_at(style.parallax);
         let raster = |style: &Style| {
             let Paint::Picture(picture, source) = &style.paint else { return UVec2::ZERO };
-            raster_size(picture, style.rect.size().abs() / (source.size() * picture.size) * zoom(style), window, limits.max_texture_dimension_2d)
+            raster_size(
+                picture,
+                style.rect.size().abs() / (source.size() * picture.size) * zoom(style),
+                window,
+                limits.max_texture_dimension_2d,
+            )
         };
         let styles = &list.styles[..list.styles.len().min(STYLES_PER_ROW * limits.max_texture_dimension_2d as usize)];
         let rasters: Vec<UVec2> = styles.iter().map(raster).collect();
         self.atlas.begin_frame(gpu);
-        let pictures = styles.iter().zip(&rasters).filter_map(|(style, size)| if let Paint::Picture(it, _) = &style.paint { Some((&**it, *size)) } else { None });
+        let pictures = styles.iter().zip(&rasters).filter_map(|(style, size)| {
+            if let Paint::Picture(it, _) = &style.paint { Some((&**it, *size)) } else { None }
+        });
         self.atlas.provide(gpu, pictures);
-        let pack = |(style, raster): (&Style, UVec2)| self.pack(gpu, list, style, raster, window * zoom(style)).unwrap_or_default();
+        let pack = |(style, raster): (&Style, UVec2)| {
+            self.pack(gpu, list, style, raster, window * zoom(style)).unwrap_or_default()
+        };
         let (mut packed, pages): (Vec<PackedStyle>, Vec<Option<u32>>) = styles.iter().zip(rasters).map(pack).unzip();
         packed.resize(packed.len().next_multiple_of(STYLES_PER_ROW).max(STYLES_PER_ROW), PackedStyle::default());
         self.upload_styles(gpu, &packed);
@@ -102,27 +130,60 @@ impl Painter {
     }
 
     /// A style as the shader reads it, and the page that it needs. `None` if it shows nothing.
-    fn pack(&mut self, gpu: &Gpu, list: &DrawList, style: &Style, raster: UVec2, scale: f32) -> Option<(PackedStyle, Option<u32>)> {
+    fn pack(
+        &mut self,
+        gpu: &Gpu,
+        list: &DrawList,
+        style: &Style,
+        raster: UVec2,
+        scale: f32,
+    ) -> Option<(PackedStyle, Option<u32>)> {
         let mut rect = corners(style.rect.min, style.rect.max);
-        let texels = |region: Region, min: Vec2, max: Vec2| corners(region.corner.as_vec2() + min * region.size.as_vec2(), region.corner.as_vec2() + max * region.size.as_vec2());
+        let texels = |region: Region, min: Vec2, max: Vec2| {
+            corners(
+                region.corner.as_vec2() + min * region.size.as_vec2(),
+                region.corner.as_vec2() + max * region.size.as_vec2(),
+            )
+        };
         let (mode, data, more, page) = match &style.paint {
             Paint::Picture(picture, source) => {
-                let (region, mode) = (self.atlas.picture(picture, raster)?, if picture.is_pixels() { Mode::PixelArt } else { Mode::Picture });
+                let (region, mode) = (
+                    self.atlas.picture(picture, raster)?,
+                    if picture.is_pixels() { Mode::PixelArt } else { Mode::Picture },
+                );
                 (mode, texels(region, source.min, source.max), Vec2::ZERO, Some(region.page))
             }
             Paint::Glyph(glyph) => {
                 let wanted = glyph.size * scale;
                 let em = if wanted <= MAX_EXACT_GLYPH { wanted } else { step_up(wanted, 6.0, 1.0).min(512.0) };
-                let (region, offset) = self.atlas.glyph(gpu, &mut list.fonts.borrow_mut(), glyph.key, (em * 4.0).round().max(1.0) as u32)?;
+                let (region, offset) = self.atlas.glyph(
+                    gpu,
+                    &mut list.fonts.borrow_mut(),
+                    glyph.key,
+                    (em * 4.0).round().max(1.0) as u32,
+                )?;
                 rect = corners(offset.as_vec2(), offset.as_vec2() + region.size.as_vec2()) * (glyph.size / em);
                 (Mode::Glyph, texels(region, Vec2::ZERO, Vec2::ONE), Vec2::ZERO, Some(region.page))
             }
             Paint::Rounded { .. } if style.rect.max.min_element() <= 0.0 => return None,
-            Paint::Rounded { radius, stroke, soft } => (Mode::Rounded, corners(style.rect.max, Vec2::new(*radius, *stroke)), Vec2::new(*soft, 0.0), None),
+            Paint::Rounded { radius, stroke, soft } => {
+                (Mode::Rounded, corners(style.rect.max, Vec2::new(*radius, *stroke)), Vec2::new(*soft, 0.0), None)
+            }
             Paint::Slice([centre, from, to]) => (Mode::Slice, corners(*centre, *from), *to, None),
         };
         let shows = style.colors != [Vec4::ZERO; 2];
-        shows.then(|| ([rect, data, style.colors[0], style.colors[1], vec4(f32::from(mode as u8), style.parallax, more.x, more.y)], page))
+        shows.then(|| {
+            (
+                [
+                    rect,
+                    data,
+                    style.colors[0],
+                    style.colors[1],
+                    vec4(f32::from(mode as u8), style.parallax, more.x, more.y),
+                ],
+                page,
+            )
+        })
     }
 
     fn upload_styles(&mut self, gpu: &Gpu, packed: &[PackedStyle]) {
@@ -132,7 +193,13 @@ impl Painter {
             let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
             let texture = gpu.texture(size.with_y(size.y.next_power_of_two()), wgpu::TextureFormat::Rgba32Float, usage);
             let view = texture.create_view(&Default::default());
-            (texture, gpu.bind(&self.pipeline.get_bind_group_layout(0), [self.frame.as_entire_binding(), wgpu::BindingResource::TextureView(&view)]))
+            (
+                texture,
+                gpu.bind(
+                    &self.pipeline.get_bind_group_layout(0),
+                    [self.frame.as_entire_binding(), wgpu::BindingResource::TextureView(&view)],
+                ),
+            )
         });
         gpu.upload(texture, UVec2::ZERO, size, bytemuck::cast_slice(packed));
     }
@@ -141,7 +208,9 @@ impl Painter {
         let runs = list.runs();
         let bytes = runs.iter().map(|(run, _)| size_of_val(*run) as u64).sum::<u64>();
         self.instances.take_if(|buffer| buffer.size() < bytes);
-        let buffer = self.instances.get_or_insert_with(|| buffer(gpu, (bytes + bytes / 4).next_multiple_of(4096).max(4096), wgpu::BufferUsages::VERTEX));
+        let buffer = self.instances.get_or_insert_with(|| {
+            buffer(gpu, (bytes + bytes / 4).next_multiple_of(4096).max(4096), wgpu::BufferUsages::VERTEX)
+        });
         self.calls = vec![(0, 0..0)];
         let mut done = 0;
         for (run, is_one_picture) in runs {
@@ -176,14 +245,29 @@ impl Painter {
 }
 
 /// Begins a frame by filling the target with a colour.
-pub fn begin_pass(encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture, background: Color) -> wgpu::RenderPass<'static> {
+pub fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::Texture,
+    background: Color,
+) -> wgpu::RenderPass<'static> {
     let [r, g, b, _] = background.0.as_dvec4().to_array();
-    let view = target.create_view(&wgpu::TextureViewDescriptor { format: Some(target.format().remove_srgb_suffix()), ..Default::default() });
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), store: wgpu::StoreOp::Store };
+    let view = target.create_view(&wgpu::TextureViewDescriptor {
+        format: Some(target.format().remove_srgb_suffix()),
+        ..Default::default()
+    });
+    let ops =
+        wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), store: wgpu::StoreOp::Store };
     let attachment = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() }).forget_lifetime()
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+        .forget_lifetime()
 }
 
 pub(crate) fn buffer(gpu: &Gpu, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage: usage | wgpu::BufferUsages::COPY_DST, mapped_at_creation: false })
+    gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage: usage | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
 }

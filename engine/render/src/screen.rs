@@ -29,7 +29,9 @@ impl Screen {
             |instance| {
                 let surface = instance.create_surface(window.clone()).map_err(no_device)?;
                 let gpu = Gpu::open(instance, Some(&surface))?;
-                let mut config = surface.get_default_config(&gpu.adapter, 0, 0).ok_or_else(|| no_device("none can draw to the window"))?;
+                let mut config = surface
+                    .get_default_config(&gpu.adapter, 0, 0)
+                    .ok_or_else(|| no_device("none can draw to the window"))?;
                 let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
                 match surface.get_capabilities(&gpu.adapter).formats.into_iter().find(|format| plain.contains(format)) {
                     Some(format) => config.format = format,
@@ -48,7 +50,8 @@ impl Screen {
 
     /// The texture for the next frame of a window of that size, or `None` if this frame must be skipped.
     pub fn acquire(&mut self, pixels: UVec2) -> Option<wgpu::SurfaceTexture> {
-        let pixels = Some(pixels.min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d))).filter(|size| size.min_element() > 0)?;
+        let pixels = Some(pixels.min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d)))
+            .filter(|size| size.min_element() > 0)?;
         if pixels != UVec2::new(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = pixels.into();
             self.surface.configure(&self.gpu.device, &self.config);

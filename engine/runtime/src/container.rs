@@ -14,7 +14,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const MAGIC: &[u8] = b"REPRISE";
 const MAX_BYTES: usize = 2 << 30;
-const SORTS: [(u8, &str); 4] = [(b's', "a save"), (b'r', "a replay"), (b'd', "a game's stored data"), (b'l', "a leaderboard")];
+const SORTS: [(u8, &str); 4] =
+    [(b's', "a save"), (b'r', "a replay"), (b'd', "a game's stored data"), (b'l', "a leaderboard")];
 
 /// Something that is stored in a file of its own.
 pub(crate) trait Stored: Serialize + DeserializeOwned {
@@ -41,22 +42,35 @@ pub(crate) fn unpack<T: DeserializeOwned>(packed: &[u8]) -> Option<T> {
 fn decode<T: Stored>(bytes: &[u8]) -> Result<T, String> {
     let name = |sort: u8| SORTS.iter().find(|(letter, _)| *letter == sort).map(|(_, name)| *name);
     let (wanted, cut_short) = (name(T::SORT).unwrap_or_default(), || "the file is cut short or damaged".to_string());
-    let foreign = || if MAGIC.starts_with(bytes) { cut_short() } else { format!("the file is not {wanted} of Reprise") };
+    let foreign =
+        || if MAGIC.starts_with(bytes) { cut_short() } else { format!("the file is not {wanted} of Reprise") };
     let (&sort, rest) = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first).ok_or_else(foreign)?;
     if sort != T::SORT {
         return Err(name(sort).map_or_else(foreign, |other| format!("the file is {other}, not {wanted}")));
     }
-    let (version, rest) = rest.split_first_chunk().map(|(version, rest)| (u32::from_le_bytes(*version), rest)).ok_or_else(cut_short)?;
+    let (version, rest) =
+        rest.split_first_chunk().map(|(version, rest)| (u32::from_le_bytes(*version), rest)).ok_or_else(cut_short)?;
     if version > T::VERSION {
-        return Err(format!("the file is from a newer Reprise (format {version}; this one reads {}); update Reprise to open it", T::VERSION));
+        return Err(format!(
+            "the file is from a newer Reprise (format {version}; this one reads {}); update Reprise to open it",
+            T::VERSION
+        ));
     }
-    let intact = rest.split_first_chunk().filter(|(sum, rest)| version == T::VERSION && u64::from_le_bytes(**sum) == xxh3_64(rest));
+    let intact = rest
+        .split_first_chunk()
+        .filter(|(sum, rest)| version == T::VERSION && u64::from_le_bytes(**sum) == xxh3_64(rest));
     intact.and_then(|(_, rest)| unpack(rest)).ok_or_else(cut_short)
 }
 
 pub(crate) fn read<T: Stored>(path: &Path) -> Result<T, Problem> {
     let is_plausible = |about: std::fs::Metadata| about.is_file() && about.len() <= MAX_BYTES as u64;
-    let bytes = path.metadata().and_then(|about| if is_plausible(about) { std::fs::read(path) } else { Err(io::Error::other("it is not a file of at most 2 GiB")) });
+    let bytes = path.metadata().and_then(|about| {
+        if is_plausible(about) {
+            std::fs::read(path)
+        } else {
+            Err(io::Error::other("it is not a file of at most 2 GiB"))
+        }
+    });
     decode(&bytes.map_err(|error| about(path, format!("cannot read it: {error}")))?).map_err(|cause| about(path, cause))
 }
 

@@ -122,7 +122,11 @@ impl Game {
         });
         let Some((vm, snapshot)) = begun else { return };
         self.history = History::new(Inputs::starting_after(snapshot.tick));
-        let start = if let Start::From(_) = self.recording.start { Start::From(snapshot.clone()) } else { self.recording.start.clone() };
+        let start = if let Start::From(_) = self.recording.start {
+            Start::From(snapshot.clone())
+        } else {
+            self.recording.start.clone()
+        };
         self.recording = Recording::new(start, vm.program());
         self.recording.note_versions(&snapshot.blueprint.versions);
         self.recording.note_hash(snapshot.tick, snapshot.hash());
@@ -217,7 +221,8 @@ impl Game {
         if self.setup.record_closely {
             self.recording.note_pulse(tick, vm.pulse());
         }
-        if is_keyframe || restart.is_some() || (self.setup.record_closely && tick.is_multiple_of(TICKS_BETWEEN_HASHES)) {
+        if is_keyframe || restart.is_some() || (self.setup.record_closely && tick.is_multiple_of(TICKS_BETWEEN_HASHES))
+        {
             let snapshot = match vm.snapshot() {
                 Ok(snapshot) => snapshot,
                 Err(failure) => return self.recover_unsavable(failure),
@@ -272,7 +277,8 @@ impl Game {
     /// Shows another tick, exactly as it was. Later steps replay the recorded inputs under the newest code.
     pub fn seek(&mut self, tick: Tick) {
         let tick = tick.clamp(*self.timeline().start(), *self.timeline().end());
-        let is_on_the_way = self.history.before(tick).is_some_and(|keyframe| (keyframe.tick..=tick).contains(&self.now()));
+        let is_on_the_way =
+            self.history.before(tick).is_some_and(|keyframe| (keyframe.tick..=tick).contains(&self.now()));
         let reached = match self.vm.take_if(|_| is_on_the_way) {
             Some(mut vm) => self.run_silently(&mut vm, tick).map(|()| vm),
             None => self.rebuild(tick, self.setup.options),

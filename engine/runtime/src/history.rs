@@ -69,7 +69,8 @@ impl History {
         packed.shrink_to_fit();
         self.keyframes.retain(|keyframe| keyframe.tick < tick || (!is_break && keyframe.tick > tick));
         let place = self.keyframes.partition_point(|keyframe| keyframe.tick < tick);
-        let keyframe = Keyframe { tick, program: program.clone(), is_break, blueprint: snapshot.blueprint.clone(), packed };
+        let keyframe =
+            Keyframe { tick, program: program.clone(), is_break, blueprint: snapshot.blueprint.clone(), packed };
         self.keyframes.insert(place, keyframe);
         self.keep_to_budget(tick);
     }
@@ -77,13 +78,17 @@ impl History {
     fn keep_to_budget(&mut self, now: Tick) {
         let outdated = self.keyframes.partition_point(|keyframe| keyframe.tick + HORIZON <= now).saturating_sub(1);
         self.keyframes.drain(..outdated);
-        while self.keyframes.len() > 2 && self.keyframes.iter().map(|keyframe| keyframe.packed.len()).sum::<usize>() > KEYFRAME_BUDGET {
+        while self.keyframes.len() > 2
+            && self.keyframes.iter().map(|keyframe| keyframe.packed.len()).sum::<usize>() > KEYFRAME_BUDGET
+        {
             // Thinning the distant past first keeps the whole span within reach, and the recent past quick to reach.
             let gap = |place: &usize| {
-                let [before, it, after] = [place - 1, *place, place + 1].map(|place| f64::from(self.keyframes[place].tick));
+                let [before, it, after] =
+                    [place - 1, *place, place + 1].map(|place| f64::from(self.keyframes[place].tick));
                 (after - before) / ((f64::from(now) - it).abs() + 1.0).sqrt()
             };
-            let spare = (1..self.keyframes.len() - 1).filter(|place| !self.keyframes[*place].is_break && self.keyframes[*place].tick != now);
+            let spare = (1..self.keyframes.len() - 1)
+                .filter(|place| !self.keyframes[*place].is_break && self.keyframes[*place].tick != now);
             self.keyframes.remove(spare.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(0));
         }
         if self.inputs.bytes() > INPUT_BUDGET {

@@ -19,7 +19,10 @@ pub struct Home(PathBuf);
 impl Home {
     /// The user's own.
     pub fn find() -> Self {
-        let platform = || directories::ProjectDirs::from("", "", "Reprise").map_or_else(|| ".reprise".into(), |it| it.data_dir().into());
+        let platform = || {
+            directories::ProjectDirs::from("", "", "Reprise")
+                .map_or_else(|| ".reprise".into(), |it| it.data_dir().into())
+        };
         Self(std::env::var_os("REPRISE_HOME").filter(|path| !path.is_empty()).map_or_else(platform, PathBuf::from))
     }
 
@@ -45,7 +48,10 @@ impl Home {
 }
 
 /// What a file holds, or the default if there is none. One that cannot be read is copied aside, since it will be replaced.
-pub(crate) fn read_or_set_aside<T: Default>(path: &Path, read: impl FnOnce(&Path) -> Result<T, Problem>) -> (T, Option<Problem>) {
+pub(crate) fn read_or_set_aside<T: Default>(
+    path: &Path,
+    read: impl FnOnce(&Path) -> Result<T, Problem>,
+) -> (T, Option<Problem>) {
     match path.exists().then(|| read(path)).transpose() {
         Ok(value) => (value.unwrap_or_default(), None),
         Err(problem) => {

@@ -53,7 +53,9 @@ impl Inputs {
 
     pub fn get(&self, tick: Tick) -> Option<Input> {
         let index = tick.checked_sub(self.after)?.checked_sub(1)? as usize;
-        let Some(block) = self.blocks.get(index / BLOCK) else { return self.recent.get(index - self.blocks.len() * BLOCK).cloned() };
+        let Some(block) = self.blocks.get(index / BLOCK) else {
+            return self.recent.get(index - self.blocks.len() * BLOCK).cloned();
+        };
         let (before, unpacked) = (tick - 1 - (index % BLOCK) as Tick, &mut *self.unpacked.borrow_mut());
         if unpacked.as_ref().is_none_or(|(known, _)| *known != before) {
             *unpacked = Some((before, unpack(block)?));

@@ -22,7 +22,9 @@ struct Scripts;
 const SHELVES: [&str; 2] = ["games", "mods"];
 
 fn embedded<Files: Embed>(folder: &str) -> Result<Package, Problem> {
-    let inside = |path: &str| path.strip_prefix(folder)?.strip_prefix('/').filter(|inner| !inner.starts_with('.')).map(String::from);
+    let inside = |path: &str| {
+        path.strip_prefix(folder)?.strip_prefix('/').filter(|inner| !inner.starts_with('.')).map(String::from)
+    };
     let files = Files::iter().filter_map(|path| Some((inside(&path)?, File::new(Files::get(&path)?.data))));
     Package::new(folder, Origin::Bundled, files.collect())
 }
@@ -50,13 +52,16 @@ impl Library {
     /// The folder or the zip in which the package with that id is installed.
     pub fn installed(&self, id: &str) -> Option<PathBuf> {
         let names = [id.to_string(), format!("{id}.zip")];
-        let places = SHELVES.iter().flat_map(|shelf| names.iter().map(|name| self.home.path(shelf).join(name)).collect::<Vec<_>>());
+        let places = SHELVES
+            .iter()
+            .flat_map(|shelf| names.iter().map(|name| self.home.path(shelf).join(name)).collect::<Vec<_>>());
         places.into_iter().find(|path| Manifest::is_valid_id(id) && path.exists())
     }
 
     /// The id of every installed or bundled package, in order.
     pub fn ids(&self) -> BTreeSet<String> {
-        let bundled = Content::iter().filter_map(|path| Some(path.strip_suffix("/package.toml")?.split_once('/')?.1.to_string()));
+        let bundled =
+            Content::iter().filter_map(|path| Some(path.strip_suffix("/package.toml")?.split_once('/')?.1.to_string()));
         let entries = SHELVES.iter().flat_map(|shelf| self.home.path(shelf).read_dir()).flatten().flatten();
         let installed = entries.map(|entry| entry.file_name().to_string_lossy().trim_end_matches(".zip").to_string());
         bundled.chain(installed).filter(|id| Manifest::is_valid_id(id)).collect()
@@ -67,29 +72,46 @@ impl Library {
         if let Some(path) = self.installed(id) {
             return Package::open(&path).map(Arc::new);
         }
-        let shelf = SHELVES.iter().find(|shelf| Content::get(&format!("{shelf}/{id}/package.toml")).is_some()).ok_or_else(|| {
-            let ids = self.ids();
-            let listed = || format!("give a folder, a zip, or one of: {}", ids.iter().map(String::as_str).collect::<Vec<_>>().join(", "));
-            Problem::new(format!("no game or mod named \"{id}\"")).help(did_you_mean(id, ids.iter().map(String::as_str)).unwrap_or_else(listed))
-        })?;
+        let shelf = SHELVES
+            .iter()
+            .find(|shelf| Content::get(&format!("{shelf}/{id}/package.toml")).is_some())
+            .ok_or_else(|| {
+                let ids = self.ids();
+                let listed = || {
+                    format!(
+                        "give a folder, a zip, or one of: {}",
+                        ids.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
+                    )
+                };
+                Problem::new(format!("no game or mod named \"{id}\""))
+                    .help(did_you_mean(id, ids.iter().map(String::as_str)).unwrap_or_else(listed))
+            })?;
         embedded::<Content>(&format!("{shelf}/{id}")).map(Arc::new)
     }
 
     /// The package that a command line means: a folder or a zip if there is one, or else an id.
     pub fn find(&self, name: &str) -> Result<Arc<Package>, Problem> {
         let path = Path::new(name);
-        let is_id = Manifest::is_valid_id(name) && !path.join(Manifest::FILE).exists() && (!path.exists() || self.ids().contains(name));
+        let is_id = Manifest::is_valid_id(name)
+            && !path.join(Manifest::FILE).exists()
+            && (!path.exists() || self.ids().contains(name));
         if is_id { self.by_id(name) } else { Package::open(path).map(Arc::new) }
     }
 
     /// A package of that id for `other` to go with: in a folder of that name near it, or installed or bundled.
     pub fn find_near(&self, id: &str, other: &Package) -> Result<Arc<Package>, Problem> {
         let (Origin::Path(path), true) = (&other.origin, Manifest::is_valid_id(id)) else { return self.by_id(id) };
-        let siblings = path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten().map(|entry| entry.path()).take(200);
+        let siblings =
+            path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten().map(|entry| entry.path()).take(200);
         let places = [path.with_file_name(id), path.join("../../games").join(id)].into_iter();
-        let open = |place: PathBuf| place.join(Manifest::FILE).exists().then(|| Package::open(&place).ok())?.filter(|it| it.id() == id);
+        let open = |place: PathBuf| {
+            place.join(Manifest::FILE).exists().then(|| Package::open(&place).ok())?.filter(|it| it.id() == id)
+        };
         let by_name = places.into_iter().find_map(open).map(Arc::new);
-        by_name.map_or_else(|| self.by_id(id).or_else(|problem| { siblings }.find_map(open).map(Arc::new).ok_or(problem)), Ok)
+        by_name.map_or_else(
+            || self.by_id(id).or_else(|problem| { siblings }.find_map(open).map(Arc::new).ok_or(problem)),
+            Ok,
+        )
     }
 
     /// Puts a game and mods together with the standard library.
@@ -98,12 +120,21 @@ impl Library {
     }
 
     /// The game and the mods that it takes to run a package: for a mod, its game, itself and all that it needs.
-    pub fn with_needs(&self, package: Arc<Package>, mut mods: Vec<Arc<Package>>) -> Result<(Arc<Package>, Vec<Arc<Package>>), Problem> {
+    pub fn with_needs(
+        &self,
+        package: Arc<Package>,
+        mut mods: Vec<Arc<Package>>,
+    ) -> Result<(Arc<Package>, Vec<Arc<Package>>), Problem> {
         let Some(game) = &package.manifest.game else { return Ok((package, mods)) };
         let (game, mut next) = (self.find_near(game, &package)?, mods.len());
         mods.push(package);
         while let Some(needy) = mods.get(next).cloned() {
-            let lacking: Vec<_> = needy.manifest.needs.keys().filter(|id| *id != game.id() && mods.iter().all(|it| it.id() != *id)).collect();
+            let lacking: Vec<_> = needy
+                .manifest
+                .needs
+                .keys()
+                .filter(|id| *id != game.id() && mods.iter().all(|it| it.id() != *id))
+                .collect();
             mods.extend(lacking.into_iter().filter_map(|id| self.find_near(id, &needy).ok()));
             next += 1;
         }

@@ -22,18 +22,24 @@ pub struct LiveFiles {
 }
 
 fn looks_half_saved(old: &Package, new: &Package) -> bool {
-    old.files.iter().any(|(path, file)| !file.as_ref().is_empty() && new.files.get(path).is_none_or(|new| new.as_ref().is_empty()))
+    old.files
+        .iter()
+        .any(|(path, file)| !file.as_ref().is_empty() && new.files.get(path).is_none_or(|new| new.as_ref().is_empty()))
 }
 
 fn is_same(old: &Package, new: &Package) -> bool {
-    let files = |package: &Package| package.files.iter().map(|(path, file)| (path.clone(), file.hash)).collect::<Vec<_>>();
+    let files =
+        |package: &Package| package.files.iter().map(|(path, file)| (path.clone(), file.hash)).collect::<Vec<_>>();
     files(old) == files(new)
 }
 
 impl LiveFiles {
     /// Starts to watch a program's packages.
     pub fn new(program: &Program) -> Result<Self, Problem> {
-        let paths = program.packages().iter().filter_map(|package| if let Origin::Path(path) = &package.origin { Some(path.clone()) } else { None });
+        let paths = program
+            .packages()
+            .iter()
+            .filter_map(|package| if let Origin::Path(path) = &package.origin { Some(path.clone()) } else { None });
         Ok(Self { watcher: Watcher::new(paths.collect())?, packages: program.packages().to_vec(), deadline: None })
     }
 
@@ -44,7 +50,8 @@ impl LiveFiles {
 
     /// Reloads the game if a save has finished. Returns whether it tried to.
     pub fn poll(&mut self, game: &mut Game) -> bool {
-        let (is_saved, is_overdue) = (self.watcher.poll(), self.deadline.is_some_and(|deadline| Instant::now() >= deadline));
+        let (is_saved, is_overdue) =
+            (self.watcher.poll(), self.deadline.is_some_and(|deadline| Instant::now() >= deadline));
         if !is_saved && !is_overdue {
             return false;
         }
@@ -64,7 +71,12 @@ impl LiveFiles {
         }
         let program = read.and_then(|packages| {
             self.packages = packages;
-            Program::new(self.packages[0].clone(), self.packages[1].clone(), &self.packages[2..], game.program().choices.clone())
+            Program::new(
+                self.packages[0].clone(),
+                self.packages[1].clone(),
+                &self.packages[2..],
+                game.program().choices.clone(),
+            )
         });
         match program {
             Ok(program) => game.reload(Rc::new(program.following(game.program()))),

@@ -40,7 +40,17 @@ pub struct Preferences {
 impl Default for Preferences {
     fn default() -> Self {
         let (mods, choices) = Default::default();
-        Self { version: VERSION, name: "Player".into(), sound_volume: 1.0, music_volume: 1.0, full_screen: false, shake: 1.0, ghost: true, mods, choices }
+        Self {
+            version: VERSION,
+            name: "Player".into(),
+            sound_volume: 1.0,
+            music_volume: 1.0,
+            full_screen: false,
+            shake: 1.0,
+            ghost: true,
+            mods,
+            choices,
+        }
     }
 }
 
@@ -49,7 +59,10 @@ impl Preferences {
     pub fn read(home: &Home) -> (Self, Option<Problem>) {
         read_or_set_aside(&home.path(FILE), |path: &Path| {
             let file = File::new(std::fs::read(path).map_err(|error| about(path, format!("cannot read it: {error}")))?);
-            let read = file.text().and_then(read_toml::<Self>).map_err(|problem| problem.in_file("", &path.display().to_string()))?;
+            let read = file
+                .text()
+                .and_then(read_toml::<Self>)
+                .map_err(|problem| problem.in_file("", &path.display().to_string()))?;
             if read.version > VERSION { Err(about(path, "the file is from a newer Reprise")) } else { Ok(read) }
         })
     }

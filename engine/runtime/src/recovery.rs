@@ -9,7 +9,10 @@ use crate::{Game, OnError, Replay, Report};
 impl Game {
     /// The program without the mod that is to blame, if mods are to be switched off.
     fn without_culprit(&mut self, program: &Program, failure: &Failure) -> Option<Rc<Program>> {
-        let culprit = program.mods().iter().find(|it| it.id() == failure.problem.package && self.setup.on_error == OnError::SwitchOff)?;
+        let culprit = program
+            .mods()
+            .iter()
+            .find(|it| it.id() == failure.problem.package && self.setup.on_error == OnError::SwitchOff)?;
         let rest = program.without(culprit.id());
         let gone = program.mods().iter().filter(|it| rest.mods().iter().all(|kept| kept.id() != it.id()));
         self.reports.extend(gone.map(|it| Report::ModOff(it.id().into())));
@@ -34,7 +37,8 @@ impl Game {
                 Err(failed) => failed,
             };
             if failure.is_vague {
-                failure = attempt(Options { careful: true, ..self.setup.options }).err().map_or(failure, |(exact, _)| exact);
+                failure =
+                    attempt(Options { careful: true, ..self.setup.options }).err().map_or(failure, |(exact, _)| exact);
             }
             self.reports.push(Report::Error(failure.problem.clone(), None));
             let Some(rest) = self.without_culprit(&program, &failure) else {
@@ -65,12 +69,21 @@ impl Game {
         // The tick that failed may also be one of history's, if a cap was hit that was not hit before.
         let last_keyframe = self.history.before(good).map_or(good, |keyframe| keyframe.tick);
         self.vm = [good, last_keyframe].into_iter().find_map(|tick| self.rebuild(tick, self.setup.options).ok());
+        failure = self.games_own_failure(&failure, input).unwrap_or(failure);
         let (replay, is_cap) = (self.replay_until(good + 1), failure.is_cap);
         self.deal_with(failure, replay, is_cap);
         if self.fault.is_some() {
             self.show_last_words(prints);
             self.history.forget_after(self.now(), false);
         }
+    }
+
+    /// If the tick fails at the same place in the game without the mod that is blamed, the fault is the game's.
+    fn games_own_failure(&mut self, failure: &Failure, input: &Input) -> Option<Failure> {
+        let (place, before) = (failure.place_in_game.as_ref()?, self.snapshot().ok()?);
+        let mut vm = self.load(&Rc::new(self.program.without(&failure.problem.package)), self.setup.options).ok()?;
+        vm.restore(&before).ok()?;
+        vm.tick(input).err().filter(|without| without.problem.place() == *place)
     }
 
     /// Reports a failure, with the game at the end of the last good tick. `is_unrepeatable` is for one that
@@ -107,7 +120,8 @@ impl Game {
 
     /// Finds the last tick up to `tick` that plays and can be saved, and deals with the failure there.
     pub(crate) fn go_back_before_failure(&mut self, failure: Failure, tick: Tick) {
-        let (mut good, mut bad) = (self.history.before(tick.saturating_sub(1)).map_or(0, |keyframe| keyframe.tick), tick);
+        let (mut good, mut bad) =
+            (self.history.before(tick.saturating_sub(1)).map_or(0, |keyframe| keyframe.tick), tick);
         while good + 1 < bad {
             let middle = good.midpoint(bad);
             let holds = self.rebuild(middle, self.setup.options).is_ok_and(|mut vm| vm.snapshot().is_ok());

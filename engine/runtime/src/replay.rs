@@ -30,8 +30,10 @@ pub(crate) struct Recording {
 
 impl Recording {
     pub fn new(start: Start, program: &Program) -> Self {
-        let origins = program.packages()[1..].iter().map(|package| (package.id().into(), package.origin.clone())).collect();
-        let versions = if let Start::From(snapshot) = &start { snapshot.blueprint.versions.clone() } else { Vec::new() };
+        let origins =
+            program.packages()[1..].iter().map(|package| (package.id().into(), package.origin.clone())).collect();
+        let versions =
+            if let Start::From(snapshot) = &start { snapshot.blueprint.versions.clone() } else { Vec::new() };
         let (stops, hashes, pulses) = Default::default();
         Self { start, origins, choices: program.choices.clone(), versions, stops, hashes, pulses }
     }
@@ -101,7 +103,9 @@ impl Game {
 pub(crate) fn changes(then: &[Version], now: &[Version]) -> Vec<String> {
     let change = |old: &Version| match now.iter().find(|new| new.id == old.id) {
         None => Some(format!("{} is missing", old.id)),
-        Some(new) if new.version != old.version => Some(format!("{} was {} and is now {}", old.id, old.version, new.version)),
+        Some(new) if new.version != old.version => {
+            Some(format!("{} was {} and is now {}", old.id, old.version, new.version))
+        }
         Some(new) => (new.hash != old.hash).then(|| format!("the files of {} have changed", old.id)),
     };
     then.iter().filter_map(change).collect()
@@ -132,13 +136,19 @@ impl Replay {
     /// A mod that is nowhere to be found is left out.
     pub fn program(&self, library: &Library, given: &[Arc<Package>]) -> Result<Rc<Program>, Problem> {
         let find = |(id, origin): &(String, Origin)| {
-            let where_it_was = if let Origin::Path(path) = origin { Package::open(path).ok().map(Arc::new) } else { None };
-            let mut found: Vec<_> = where_it_was.into_iter().chain(library.by_id(id).ok()).filter(|it| it.id() == id).collect();
+            let where_it_was =
+                if let Origin::Path(path) = origin { Package::open(path).ok().map(Arc::new) } else { None };
+            let mut found: Vec<_> =
+                where_it_was.into_iter().chain(library.by_id(id).ok()).filter(|it| it.id() == id).collect();
             found.sort_by_key(|package| !self.recording.versions.iter().any(|version| version.hash == package.hash));
             given.iter().find(|package| package.id() == id).or(found.first()).cloned()
         };
-        let (game, mods) = self.recording.origins.split_first().ok_or_else(|| Problem::new("the replay names no game"))?;
-        let lost = || Problem::new(format!("the replay's game, {}, cannot be found", game.0)).help("name its folder with --package".to_string());
+        let (game, mods) =
+            self.recording.origins.split_first().ok_or_else(|| Problem::new("the replay names no game"))?;
+        let lost = || {
+            Problem::new(format!("the replay's game, {}, cannot be found", game.0))
+                .help("name its folder with --package".to_string())
+        };
         let mods: Vec<_> = mods.iter().filter_map(find).collect();
         library.program(find(game).ok_or_else(lost)?, &mods, self.recording.choices.clone())
     }
@@ -172,7 +182,8 @@ impl Playback {
         let mut game = Game::new(program, replay.recording.start.clone(), setup);
         let blueprint = game.vm().and_then(|vm| vm.blueprint());
         let changes = blueprint.map(|now| changes(&replay.recording.versions, &now.versions)).unwrap_or_default();
-        let mut playback = Self { last_checked: game.now(), game, changes, verdict: Verdict::Faithful, replay, is_over: false };
+        let mut playback =
+            Self { last_checked: game.now(), game, changes, verdict: Verdict::Faithful, replay, is_over: false };
         playback.check();
         playback
     }
@@ -201,8 +212,10 @@ impl Playback {
         let (recording, now) = (&self.replay.recording, self.game.now());
         let pulse = now.checked_sub(recording.first_tick() + 1).and_then(|place| recording.pulses.get(place as usize));
         let pulse_differs = pulse.is_some_and(|pulse| self.game.vm().is_some_and(|vm| vm.pulse() != *pulse));
-        let hash = recording.hashes.binary_search_by_key(&now, |(tick, _)| *tick).ok().map(|place| recording.hashes[place].1);
-        let holds = |game: &mut Game| hash.is_none_or(|hash| game.snapshot().is_ok_and(|snapshot| snapshot.hash() == hash));
+        let hash =
+            recording.hashes.binary_search_by_key(&now, |(tick, _)| *tick).ok().map(|place| recording.hashes[place].1);
+        let holds =
+            |game: &mut Game| hash.is_none_or(|hash| game.snapshot().is_ok_and(|snapshot| snapshot.hash() == hash));
         let mut agrees = self.verdict != Verdict::Faithful || holds(&mut self.game);
         for (_, id) in recording.stops.iter().filter(|(tick, _)| *tick == now) {
             self.game.go_on_with(Rc::new(self.game.program().without(id)));

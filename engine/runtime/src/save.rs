@@ -35,7 +35,11 @@ impl Save {
     pub fn read(path: &Path, game: &str) -> Result<Self, Problem> {
         let save: Self = container::read(path)?;
         let own = save.packages().next().unwrap_or_default().to_string();
-        if own == game { Ok(save) } else { Err(container::about(path, format!("the file is a save of {own}, not of {game}"))) }
+        if own == game {
+            Ok(save)
+        } else {
+            Err(container::about(path, format!("the file is a save of {own}, not of {game}")))
+        }
     }
 
     /// The ids of its game and then its mods.
@@ -47,7 +51,8 @@ impl Save {
     /// may be the only copy of something; it is set aside, and its new name is returned.
     pub fn write(&self, path: &Path) -> Result<Option<PathBuf>, Problem> {
         let is_covered = |old: Self| old.packages().all(|id| self.packages().any(|own| own == id));
-        let is_precious = path.metadata().is_ok_and(|about| about.len() > 0) && !container::read(path).is_ok_and(is_covered);
+        let is_precious =
+            path.metadata().is_ok_and(|about| about.len() > 0) && !container::read(path).is_ok_and(is_covered);
         let aside = is_precious.then(|| container::set_aside(path)).transpose()?;
         container::write(path, self).map(|()| aside)
     }
@@ -59,8 +64,12 @@ impl Save {
             let replace = |vm: &mut reprise_script::Vm| Ok(*vm.store() = store);
             game.intervene(replace).unwrap_or_else(|problem| game.halt(problem));
         }
-        let is_same = |now: Snapshot| now.hash() == self.snapshot.hash() && now.blueprint.versions == self.snapshot.blueprint.versions;
-        if let Some(run) = self.run.filter(|run| run.inputs.end() == self.snapshot.tick && game.snapshot().is_ok_and(is_same)) {
+        let is_same = |now: Snapshot| {
+            now.hash() == self.snapshot.hash() && now.blueprint.versions == self.snapshot.blueprint.versions
+        };
+        if let Some(run) =
+            self.run.filter(|run| run.inputs.end() == self.snapshot.tick && game.snapshot().is_ok_and(is_same))
+        {
             (game.recording, game.history.inputs) = (run.recording, run.inputs);
         }
         game

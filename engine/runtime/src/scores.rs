@@ -63,7 +63,13 @@ impl Leaderboard {
         let (entries, problem) = read_or_set_aside(&folder.join("list.scores"), container::read);
         let mut board = Self { folder, entries };
         if problem.is_some() {
-            let replays = board.folder.read_dir().into_iter().flatten().flatten().filter_map(|file| Replay::read(&file.path()).ok());
+            let replays = board
+                .folder
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .filter_map(|file| Replay::read(&file.path()).ok());
             board.entries = replays.filter_map(|replay| entry_of(&replay).ok()).collect();
             board.sort();
         }
@@ -77,7 +83,12 @@ impl Leaderboard {
 
     /// An entry's place among those with the same mods, from 1.
     pub fn rank(&self, entry: &Entry) -> usize {
-        1 + self.entries.iter().filter(|other| other.mods == entry.mods).take_while(|other| other.key != entry.key).count()
+        1 + self
+            .entries
+            .iter()
+            .filter(|other| other.mods == entry.mods)
+            .take_while(|other| other.key != entry.key)
+            .count()
     }
 
     fn file(&self, key: u64) -> PathBuf {
@@ -95,13 +106,15 @@ impl Leaderboard {
 
     /// Enters a whole run, or gives one that is already here a new name. Returns the entry if it is good enough to stay.
     pub fn enter(&mut self, mut replay: Replay, name: &str) -> Result<Option<Entry>, Problem> {
-        let date = replay.signature.as_ref().map_or_else(|| jiff::Timestamp::now().as_second() as u64, |(_, date)| *date);
+        let date =
+            replay.signature.as_ref().map_or_else(|| jiff::Timestamp::now().as_second() as u64, |(_, date)| *date);
         replay.signature = Some((tidy(name), date));
         let entry = entry_of(&replay)?;
         self.entries.retain(|other| other.key != entry.key);
         self.entries.push(entry.clone());
         self.sort();
-        let beaten: Vec<u64> = self.entries.iter().filter(|other| self.rank(other) > PLACES).map(|other| other.key).collect();
+        let beaten: Vec<u64> =
+            self.entries.iter().filter(|other| self.rank(other) > PLACES).map(|other| other.key).collect();
         self.entries.retain(|other| !beaten.contains(&other.key));
         replay.write(&self.file(entry.key))?;
         container::write(&self.folder.join("list.scores"), &self.entries)?;
@@ -113,18 +126,31 @@ impl Leaderboard {
     /// Plays a replay with the packages that are installed here, and enters it if it gives the score that it claims.
     /// Returns what came of it, in words.
     pub fn import(library: &Library, replay: &Replay) -> Result<String, Problem> {
-        let (entry, packages) = (entry_of(replay)?, replay.packages().map(|id| library.by_id(id)).collect::<Result<Vec<_>, _>>()?);
-        let game = replay.packages().next().filter(|id| Manifest::is_valid_id(id)).ok_or_else(|| Problem::new("the replay names no game"))?;
+        let (entry, packages) =
+            (entry_of(replay)?, replay.packages().map(|id| library.by_id(id)).collect::<Result<Vec<_>, _>>()?);
+        let game = replay
+            .packages()
+            .next()
+            .filter(|id| Manifest::is_valid_id(id))
+            .ok_or_else(|| Problem::new("the replay names no game"))?;
         let mut playback = Playback::new(replay.clone(), replay.program(library, &packages)?, Setup::default());
         let is_error = |report: &Report| matches!(report, Report::Error(..));
-        while !playback.is_over() && playback.game.vm().is_some_and(|vm| vm.finish().is_none()) && !playback.game.take_reports().iter().any(is_error) {
+        while !playback.is_over()
+            && playback.game.vm().is_some_and(|vm| vm.finish().is_none())
+            && !playback.game.take_reports().iter().any(is_error)
+        {
             playback.step();
         }
         let score = playback.game.vm().and_then(|vm| vm.finish()?.score);
         if score != Some(entry.score) {
             let gives = score.map_or("none".into(), |score| score.to_string());
-            let help = (!playback.changes.is_empty()).then(|| format!("since it was made, {}", playback.changes.join(", and ")));
-            return Err(Problem::new(format!("the replay claims a score of {}, but playing it gives {gives}", entry.score)).help(help));
+            let help = (!playback.changes.is_empty())
+                .then(|| format!("since it was made, {}", playback.changes.join(", and ")));
+            return Err(Problem::new(format!(
+                "the replay claims a score of {}, but playing it gives {gives}",
+                entry.score
+            ))
+            .help(help));
         }
         let mut board = Self::read(&library.home, game).0;
         Ok(match board.enter(replay.clone(), &entry.name)? {
@@ -137,7 +163,8 @@ impl Leaderboard {
 fn entry_of(replay: &Replay) -> Result<Entry, Problem> {
     let is_whole = matches!(replay.start(), Start::Fresh { .. }) && replay.inputs.end() <= MAX_TICKS;
     let score = replay.finish.as_ref().and_then(|finish| finish.score).filter(|score| is_whole && score.is_finite());
-    let score = score.ok_or_else(|| Problem::new("only a run of at most six hours, from its start to a score, can be ranked"))?;
+    let score = score
+        .ok_or_else(|| Problem::new("only a run of at most six hours, from its start to a score, can be ranked"))?;
     let (name, date) = replay.signature.clone().unwrap_or_default();
     let mods = replay.packages().skip(1).map(|id| id.replace(char::is_control, "")).collect();
     Ok(Entry { name: tidy(&name), score, date, mods, key: xxh3_64(&pack(&(replay.start(), &replay.inputs))) })

@@ -22,7 +22,8 @@ fn compare(game: &Snapshot, twin: &Snapshot, after: &str) -> Result<(), Failure>
     if game.hash() == twin.hash() {
         return Ok(());
     }
-    let message = format!("at tick {}, the state differs from an unbroken run {after}: {}", game.tick, twin.difference(game));
+    let message =
+        format!("at tick {}, the state differs from an unbroken run {after}: {}", game.tick, twin.difference(game));
     Err(Problem::new(message).into())
 }
 
@@ -33,7 +34,11 @@ impl Twin {
     }
 
     fn try_to_follow(&mut self, game: &mut Game, check: bool) -> Result<(), Failure> {
-        let since = game.history.unbroken_since(game.now()).filter(|it| it.is_break).map(|it| (it.tick, Rc::as_ptr(&it.program).addr() as u64));
+        let since = game
+            .history
+            .unbroken_since(game.now())
+            .filter(|it| it.is_break)
+            .map(|it| (it.tick, Rc::as_ptr(&it.program).addr() as u64));
         let is_abreast = |vm: &Vm| vm.now() + 1 == game.now() && (since.is_none() || since == self.since);
         let mut vm = self.vm.take().filter(is_abreast);
         if let Some(vm) = &mut vm {

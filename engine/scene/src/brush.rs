@@ -31,7 +31,16 @@ pub struct Brush {
 
 impl Default for Brush {
     fn default() -> Self {
-        Self { color: Color::WHITE, color2: None, alpha: 1.0, additive: false, layer: 0.0, parallax: 1.0, stroke: 0.0, soft: 0.0 }
+        Self {
+            color: Color::WHITE,
+            color2: None,
+            alpha: 1.0,
+            additive: false,
+            layer: 0.0,
+            parallax: 1.0,
+            stroke: 0.0,
+            soft: 0.0,
+        }
     }
 }
 
@@ -53,13 +62,19 @@ impl Spot {
     /// Where an entity is.
     #[inline]
     pub fn of(seen: &Sighting) -> Self {
-        Self { places: [seen.before.pos.truncate(), seen.pose.pos.truncate()], angles: [seen.before.angle, seen.pose.angle] }
+        Self {
+            places: [seen.before.pos.truncate(), seen.pose.pos.truncate()],
+            angles: [seen.before.angle, seen.pose.angle],
+        }
     }
 
     /// The spot at `offset` and `turn` in this one's frame.
     pub(crate) fn inside(self, offset: Vec2, turn: f32) -> Self {
         let turned = |angle: f32| if angle == 0.0 { offset } else { Vec2::from_angle(angle).rotate(offset) };
-        Self { places: [0, 1].map(|end| self.places[end] + turned(self.angles[end])), angles: self.angles.map(|a| a + turn) }
+        Self {
+            places: [0, 1].map(|end| self.places[end] + turned(self.angles[end])),
+            angles: self.angles.map(|a| a + turn),
+        }
     }
 
     #[inline]
@@ -70,11 +85,17 @@ impl Spot {
 
 impl Brush {
     fn colors(&self) -> [Vec4; 2] {
-        [self.color, self.color2.unwrap_or(self.color)].map(|color| color.faded(self.alpha).premultiplied(self.additive))
+        [self.color, self.color2.unwrap_or(self.color)]
+            .map(|color| color.faded(self.alpha).premultiplied(self.additive))
     }
 
     pub(crate) fn style(&self, paint: Paint, half_size: Vec2) -> Style {
-        Style { paint, rect: Bounds { min: -half_size, max: half_size }, colors: self.colors(), parallax: self.parallax }
+        Style {
+            paint,
+            rect: Bounds { min: -half_size, max: half_size },
+            colors: self.colors(),
+            parallax: self.parallax,
+        }
     }
 
     /// The style of one frame of a sheet, counted from 0.
@@ -97,7 +118,8 @@ impl DrawList {
     /// A rectangle centred on the spot. With a radius of half its size it is a circle.
     pub fn rect(&mut self, brush: &Brush, spot: Spot, size: Vec2, radius: f32) {
         let half = size.abs() / 2.0;
-        let paint = Paint::Rounded { radius: radius.max(0.0).min(half.min_element()), stroke: brush.stroke, soft: brush.soft };
+        let paint =
+            Paint::Rounded { radius: radius.max(0.0).min(half.min_element()), stroke: brush.stroke, soft: brush.soft };
         self.put(brush, spot, brush.style(paint, half));
     }
 
@@ -124,7 +146,12 @@ impl DrawList {
     /// A collision shape. A point shows as a small dot.
     pub fn shape(&mut self, brush: &Brush, spot: Spot, shape: &Shape) {
         match *shape.corners() {
-            [_] => self.rect(brush, spot, Vec2::splat(if shape.radius() > 0.0 { shape.radius() * 2.0 } else { 4.0 }), f32::MAX),
+            [_] => self.rect(
+                brush,
+                spot,
+                Vec2::splat(if shape.radius() > 0.0 { shape.radius() * 2.0 } else { 4.0 }),
+                f32::MAX,
+            ),
             [from, to] => self.line(brush, spot, [from, to], (shape.radius() * 2.0).max(brush.stroke)),
             [a, b, c, d] if a == -c && b == -d && a.y == b.y && b.x == c.x => self.rect(brush, spot, c * 2.0, 0.0),
             ref corners => self.polygon(brush, spot, corners),
@@ -135,7 +162,11 @@ impl DrawList {
     pub fn text(&mut self, brush: &Brush, spot: Spot, text: &str, lettering: &Lettering, anchor: Vec2) -> Vec2 {
         let layout = self.fonts.borrow_mut().layout(text, lettering);
         for &(glyph, place) in &layout.glyphs {
-            self.put(brush, spot.inside(place - layout.size * anchor, 0.0), brush.style(Paint::Glyph(glyph), Vec2::ZERO));
+            self.put(
+                brush,
+                spot.inside(place - layout.size * anchor, 0.0),
+                brush.style(Paint::Glyph(glyph), Vec2::ZERO),
+            );
         }
         layout.size
     }

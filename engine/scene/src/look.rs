@@ -42,7 +42,10 @@ impl Sheet {
 
     pub(crate) fn source(&self, frame: u32) -> Bounds {
         let (columns, frame) = (self.frames.div_ceil(self.rows), frame % self.frames);
-        let (cell, grid) = (Vec2::new((frame % columns) as f32, (frame / columns) as f32), Vec2::new(columns as f32, self.rows as f32));
+        let (cell, grid) = (
+            Vec2::new((frame % columns) as f32, (frame / columns) as f32),
+            Vec2::new(columns as f32, self.rows as f32),
+        );
         Bounds { min: (cell + self.region.min) / grid, max: (cell + self.region.max) / grid }
     }
 }
@@ -68,7 +71,15 @@ pub struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        Self { sprite: None, tiles: None, fill: None, brush: Brush::default(), sheet: Sheet::default(), fps: 12.0, frame: None }
+        Self {
+            sprite: None,
+            tiles: None,
+            fill: None,
+            brush: Brush::default(),
+            sheet: Sheet::default(),
+            fps: 12.0,
+            frame: None,
+        }
     }
 }
 
@@ -159,7 +170,8 @@ impl Looks {
         let (routes, looks, crowds) = (&self.routes[..], &self.looks[..], &mut stage.list.crowds[..]);
         world.each_visible(|seen, world| match routes[seen.look as usize] {
             Route { crowd: Some(crowd), style: Some(style), animated, .. } => {
-                let frame = if animated { looks[seen.look as usize].frame_at(tick - world.born(seen.handle)) } else { 0 };
+                let frame =
+                    if animated { looks[seen.look as usize].frame_at(tick - world.born(seen.handle)) } else { 0 };
                 crowds[crowd as usize].instances.push(Spot::of(&seen).instance(style + frame));
             }
             _ => sorted.push(seen),
@@ -170,9 +182,12 @@ impl Looks {
         sorted.sort_unstable_by_key(|seen| seen.handle.id);
         for seen in sorted.drain(..) {
             let style = self.style(seen.look, stage);
-            let (look, route, spot) = (&self.looks[seen.look as usize], &mut self.routes[seen.look as usize], Spot::of(&seen));
+            let (look, route, spot) =
+                (&self.looks[seen.look as usize], &mut self.routes[seen.look as usize], Spot::of(&seen));
             route.count += 1;
-            if let Some((brush, shape)) = look.fill.as_ref().and_then(|brush| Some((brush, world.form(seen.handle).shape()?))) {
+            if let Some((brush, shape)) =
+                look.fill.as_ref().and_then(|brush| Some((brush, world.form(seen.handle).shape()?)))
+            {
                 stage.list.shape(brush, spot, shape);
             }
             if let Some(tiles) = &look.tiles {

@@ -56,33 +56,43 @@ impl Burst {
     pub(crate) fn draw(&self, age: Tick, seed: u64, stage: &mut Stage) {
         let picture = self.sprite.as_ref().map(|(asset, sheet)| (stage.picture(asset), *sheet));
         let (mut random, times) = (Random::new(seed), [age.saturating_sub(1), age].map(|ticks| ticks as f32 * DT));
-        let coasted = times.map(|time| if self.drag > 1e-3 { (1.0 - (-self.drag * time).exp()) / self.drag } else { time });
+        let coasted =
+            times.map(|time| if self.drag > 1e-3 { (1.0 - (-self.drag * time).exp()) / self.drag } else { time });
         for index in 0..self.count {
             let mut pick = |[low, high]: [f32; 2]| low + (high - low) * random.unit() as f32;
-            let (mut heading, speed, life) = (self.angle + pick([-0.5, 0.5]) * self.spread, pick(self.speed), pick(self.life));
+            let (mut heading, speed, life) =
+                (self.angle + pick([-0.5, 0.5]) * self.spread, pick(self.speed), pick(self.life));
             let mut start = Vec2::from_angle(pick([0.0, TAU])) * self.radius * pick([0.0, 1.0]).sqrt();
             let (spin, width, progress) = (pick(self.spin), self.size.map(&mut pick), times[1] / life);
             if !(0.0..1.0).contains(&progress) {
                 continue;
             }
             let (mut sheet, mut angle) = (picture.as_ref().map(|(_, sheet)| *sheet).unwrap_or_default(), heading);
-            let own_size = picture.as_ref().map_or(Vec2::splat(6.0), |(picture, _)| sheet.source(0).size() * picture.size);
+            let own_size =
+                picture.as_ref().map_or(Vec2::splat(6.0), |(picture, _)| sheet.source(0).size() * picture.size);
             sheet.scale *= width.map_or(1.0, |width| width / own_size.x);
             if self.pieces > 0 {
-                let (grid, cell) = (self.pieces as f32, Vec2::new((index % self.pieces) as f32, (index / self.pieces) as f32));
+                let (grid, cell) =
+                    (self.pieces as f32, Vec2::new((index % self.pieces) as f32, (index / self.pieces) as f32));
                 sheet.region = Bounds { min: cell / grid, max: (cell + 1.0) / grid };
                 start = ((cell + 0.5) / grid - 0.5) * own_size * sheet.scale;
                 (heading, angle) = (start.to_angle() + (heading - self.angle) / 4.0, 0.0);
             }
             sheet.scale *= 1.0 + (self.grow - 1.0) * progress;
             let thrown = Vec2::from_angle(heading) * speed;
-            let place = |end: usize| thrown * coasted[end] + (self.vel + self.gravity * (times[end] / 2.0)) * times[end];
-            let spot = Spot { places: [0, 1].map(|end| self.pos + start + place(end)), angles: times.map(|time| angle + spin * time) };
+            let place =
+                |end: usize| thrown * coasted[end] + (self.vel + self.gravity * (times[end] / 2.0)) * times[end];
+            let spot = Spot {
+                places: [0, 1].map(|end| self.pos + start + place(end)),
+                angles: times.map(|time| angle + spin * time),
+            };
             let color = Color(self.brush.color.0.lerp(self.last_color.0, progress)).faded(1.0 - progress.powi(3));
             let brush = Brush { color, soft: self.brush.soft * own_size.x * sheet.scale.x / 2.0, ..self.brush };
             match &picture {
                 Some((picture, _)) if self.pieces > 0 => stage.list.sprite(&brush, spot, picture, &sheet, 0),
-                Some((picture, _)) => stage.list.sprite(&brush, spot, picture, &sheet, (progress * sheet.frames as f32) as u32),
+                Some((picture, _)) => {
+                    stage.list.sprite(&brush, spot, picture, &sheet, (progress * sheet.frames as f32) as u32)
+                }
                 None => stage.list.rect(&brush, spot, own_size * sheet.scale, f32::MAX),
             }
         }

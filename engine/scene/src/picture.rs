@@ -46,7 +46,8 @@ pub struct Picture {
 impl Picture {
     /// Decodes a PNG if the name says so, and otherwise an SVG.
     pub fn decode(asset: &Asset) -> Result<Self, String> {
-        let source = if asset.name.to_lowercase().ends_with(".png") { png(asset.as_ref())? } else { svg(asset.as_ref())? };
+        let source =
+            if asset.name.to_lowercase().ends_with(".png") { png(asset.as_ref())? } else { svg(asset.as_ref())? };
         let size = match &source {
             Source::Vector(tree) => Vec2::new(tree.size().width(), tree.size().height()),
             Source::Pixels(pixels) => UVec2::from(pixels.dimensions()).as_vec2(),
@@ -59,7 +60,9 @@ impl Picture {
 
     /// A loud chequerboard that stands in for a picture that cannot be read.
     pub(crate) fn placeholder(hash: u64) -> Self {
-        let pixels = Bitmap::from_fn(32, 32, |x, y| if (x / 8 + y / 8) % 2 == 0 { [255, 0, 255, 255] } else { [0, 0, 0, 255] }.into());
+        let pixels = Bitmap::from_fn(32, 32, |x, y| {
+            if (x / 8 + y / 8) % 2 == 0 { [255, 0, 255, 255] } else { [0, 0, 0, 255] }.into()
+        });
         Self { hash, size: Vec2::splat(32.0), source: Source::Pixels(pixels) }
     }
 

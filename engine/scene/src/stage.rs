@@ -117,7 +117,8 @@ impl Stage {
             self.pictures.retain(|_, (_, used)| self.drawings - *used < 36_000);
         }
         self.list.clear();
-        let shaken = |camera: Viewpoint, tick| Viewpoint { pos: camera.pos + self.shake_at(tick) / camera.zoom, ..camera };
+        let shaken =
+            |camera: Viewpoint, tick| Viewpoint { pos: camera.pos + self.shake_at(tick) / camera.zoom, ..camera };
         self.list.camera = [shaken(camera[0], tick.saturating_sub(1)), shaken(camera[1], tick)];
         (self.list.view, self.list.background) = (view, background);
     }

@@ -132,12 +132,14 @@ impl Fonts {
             self.layouts.insert(key, shaped.clone());
             shaped
         });
-        let glyphs = shaped.glyphs.iter().map(|&(glyph, place)| (Glyph { size: lettering.size, ..glyph }, place * scale));
+        let glyphs =
+            shaped.glyphs.iter().map(|&(glyph, place)| (Glyph { size: lettering.size, ..glyph }, place * scale));
         Layout { glyphs: glyphs.collect(), size: shaped.size * scale }
     }
 
     fn shape(&mut self, text: &str, lettering: &Lettering, width: Option<u32>) -> Layout {
-        let own = if let Face::File(file) = &lettering.face { self.loaded.get(&file.hash).copied().flatten() } else { None };
+        let own =
+            if let Face::File(file) = &lettering.face { self.loaded.get(&file.hash).copied().flatten() } else { None };
         let system = &mut self.system().0;
         let own = own.and_then(|id| system.db().face(id)).cloned();
         let sans = Attrs::new().family(Family::Name("DejaVu Sans"));
@@ -151,13 +153,26 @@ impl Fonts {
         buffer.set_size(width.map(|width| width as f32), None);
         buffer.set_text(text, &attrs, Shaping::Advanced, None);
         buffer.shape_until_scroll(system, false);
-        let size = buffer.layout_runs().fold(Vec2::ZERO, |size, run| size.max(Vec2::new(run.line_w, run.line_top + run.line_height)));
+        let size = buffer
+            .layout_runs()
+            .fold(Vec2::ZERO, |size, run| size.max(Vec2::new(run.line_w, run.line_top + run.line_height)));
         let mut glyphs = Vec::new();
         for run in buffer.layout_runs() {
             let left = run.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
             let start = Vec2::new((size.x - run.line_w) * lettering.align.share() - left, run.line_y);
-            for glyph in run.glyphs.iter().filter(|glyph| !run.text.get(glyph.start..glyph.end).is_some_and(|part| part.trim().is_empty())) {
-                let (key, ..) = CacheKey::new(glyph.font_id, glyph.glyph_id, 0.0, (0.0, 0.0), glyph.font_weight, glyph.cache_key_flags);
+            for glyph in run
+                .glyphs
+                .iter()
+                .filter(|glyph| !run.text.get(glyph.start..glyph.end).is_some_and(|part| part.trim().is_empty()))
+            {
+                let (key, ..) = CacheKey::new(
+                    glyph.font_id,
+                    glyph.glyph_id,
+                    0.0,
+                    (0.0, 0.0),
+                    glyph.font_weight,
+                    glyph.cache_key_flags,
+                );
                 let nudge = Vec2::new(glyph.x_offset, -glyph.y_offset) * SHAPING_SIZE;
                 glyphs.push((Glyph { key, size: SHAPING_SIZE }, start + Vec2::new(glyph.x, glyph.y) + nudge));
             }
@@ -173,7 +188,8 @@ impl Fonts {
             SwashContent::Mask => image.data.iter().flat_map(|coverage| [*coverage; 4]).collect(),
             SwashContent::Color | SwashContent::SubpixelMask => image.data,
         };
-        let bitmap = Bitmap::from_raw(image.placement.width, image.placement.height, rgba).filter(|bitmap| !bitmap.is_empty())?;
+        let bitmap = Bitmap::from_raw(image.placement.width, image.placement.height, rgba)
+            .filter(|bitmap| !bitmap.is_empty())?;
         Some((bitmap, IVec2::new(image.placement.left, -image.placement.top)))
     }
 }

@@ -41,14 +41,18 @@ impl TileImage {
     fn prepare(&self, brush: &Brush, cell: Vec2, tick: Tick, stage: &mut Stage) -> Option<(u32, Vec2, f32)> {
         let cycle: u64 = self.frames.iter().map(|frame| u64::from(frame.2)).sum();
         let mut left = u64::from(tick) * 1000 / u64::from(TICKS_PER_SECOND) % cycle.max(1);
-        let showing = self.frames.iter().find(|frame| left.checked_sub(frame.2.into()).map(|rest| left = rest).is_none());
+        let showing =
+            self.frames.iter().find(|frame| left.checked_sub(frame.2.into()).map(|rest| left = rest).is_none());
         let (asset, pixels, _) = showing.or(self.frames.first())?;
         let (picture, size) = (stage.picture(asset), pixels.size());
         let source = Bounds { min: pixels.min / picture.size, max: pixels.max / picture.size };
         let signs = Vec2::select(self.mirrored, Vec2::NEG_ONE, Vec2::ONE);
         // A transpose is a mirror and a quarter turn.
-        let (signs, turn, outer) =
-            if self.transposed { (Vec2::new(signs.y, -signs.x), FRAC_PI_2, Vec2::new(size.y, size.x)) } else { (signs, 0.0, size) };
+        let (signs, turn, outer) = if self.transposed {
+            (Vec2::new(signs.y, -signs.x), FRAC_PI_2, Vec2::new(size.y, size.x))
+        } else {
+            (signs, 0.0, size)
+        };
         let style = stage.list.add_style(brush.style(Paint::Picture(picture, source), size * signs / 2.0));
         Some((style, self.offset + Vec2::new(outer.x / 2.0, cell.y - outer.y / 2.0), turn))
     }
@@ -63,7 +67,9 @@ impl TileArt {
         for (row, cells) in self.cells.chunks(self.columns.max(1)).enumerate().take(end.y).skip(first.y) {
             for (column, &tile) in cells.iter().enumerate().take(end.x).skip(first.x) {
                 let Some(image) = &self.tiles[tile as usize] else { continue };
-                if let Some((style, centre, turn)) = *prepared.entry(tile).or_insert_with(|| image.prepare(brush, self.cell, tick, stage)) {
+                if let Some((style, centre, turn)) =
+                    *prepared.entry(tile).or_insert_with(|| image.prepare(brush, self.cell, tick, stage))
+                {
                     let place = Vec2::new(column as f32, row as f32) * self.cell + centre;
                     stage.list.push(brush.layer, corner.inside(place, turn).instance(style));
                 }

@@ -3,10 +3,13 @@
 
 #include <cstddef>
 
-// This file stands in for Luau's ltable.o, which the linker then never needs, in order to replace one function.
+// This file stands in for two of Luau's own, which the linker then never needs, to change one thing in each:
+// the length of a table (below), and the address that `tostring` shows, which is always zero.
 #define luaH_getn luaH_getn_by_layout
 #include "ltable.cpp"
 #undef luaH_getn
+#define lua_encodepointer(L, pointer) 0
+#include "laux.cpp"
 
 #include "lapi.h"
 #include "lbuffer.h"

@@ -1,6 +1,6 @@
 -- The parts of the API that are simplest, or fastest, in Lua. This runs before the globals are frozen.
-local internals: any = ...
-local globals: any = internals.globals.__index
+local internals: Fields = ...
+local globals: Fields = internals.globals.__index
 
 function internals.run_updates(entities: { any }, functions: { any }, count: number, dt: number)
 	for place = 1, count do
@@ -23,9 +23,9 @@ end
 
 -- What stands in, after a restore, for a function that an edit deleted and for a coroutine that had finished.
 function internals.nothing() end
-internals.spent_thread = coroutine.create(internals.nothing)
-internals.spent_function = coroutine.wrap(internals.nothing)
-coroutine.resume(internals.spent_thread)
+internals.spent_thread = globals.coroutine.create(internals.nothing)
+internals.spent_function = globals.coroutine.wrap(internals.nothing)
+globals.coroutine.resume(internals.spent_thread)
 internals.spent_function()
 
 -- A snapshot cannot hold these, so the engine looks for any that outlasts its tick.
@@ -35,12 +35,12 @@ local function watched(make: any): any
 		return note_fleeting(make(...))
 	end
 end
-globals.coroutine.create = watched(coroutine.create)
-globals.coroutine.wrap = watched(coroutine.wrap)
-globals.string.gmatch = watched(string.gmatch)
+for name, library in { create = globals.coroutine, wrap = globals.coroutine, gmatch = globals.string } :: Fields do
+	library[name] = watched(library[name])
+end
 
 -- Scripts can get hold of these, so a snapshot needs names for them.
-internals.ipairs_step = ipairs({})
+internals.ipairs_step = globals.ipairs({})
 local metatable_of: any = getmetatable
 internals.string_metatable = metatable_of("")
 internals.vector_metatable = metatable_of(vector.zero)

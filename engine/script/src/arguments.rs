@@ -181,7 +181,8 @@ impl<'l> Named<'l> {
     pub fn options(self) -> Checked<Options<'l>> {
         let mut options = Options { lua: self.lua, given: SmallVec::new(), asked: SmallVec::new() };
         for (key, value) in self.optional(Self::table)?.into_iter().flat_map(Table::entries) {
-            let unnamed = || Problem::new(format!("each entry of {} needs a name, as in {{ name = value }}", self.name));
+            let unnamed =
+                || Problem::new(format!("each entry of {} needs a name, as in {{ name = value }}", self.name));
             options.given.push((key.str().ok_or_else(unnamed)?.bytes(), value));
         }
         Ok(options)
@@ -213,6 +214,7 @@ impl<'l> Options<'l> {
     pub fn finish(self) -> Checked<()> {
         let Some(unknown) = self.given.iter().map(|(key, _)| String::from_utf8_lossy(key)).min() else { return Ok(()) };
         let help = did_you_mean(&unknown, self.asked.iter().copied());
-        Err(Problem::new(format!("no option named \"{unknown}\"")).help(help.unwrap_or_else(|| format!("there are {}", self.asked.join(", ")))))
+        Err(Problem::new(format!("no option named \"{unknown}\""))
+            .help(help.unwrap_or_else(|| format!("there are {}", self.asked.join(", ")))))
     }
 }

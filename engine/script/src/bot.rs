@@ -4,7 +4,6 @@ use glam::Vec2;
 use reprise_packages::{Problem, did_you_mean};
 use reprise_sim::Random;
 
-use crate::{Input, Program};
 use crate::api::{Library, VIEW};
 use crate::arguments::{Checked, Named};
 use crate::entity::identify;
@@ -12,6 +11,7 @@ use crate::failure::Place;
 use crate::host::Host;
 use crate::luau::{Lua, Pinned, Seen, Value};
 use crate::program::{GAME, PackageId};
+use crate::{Input, Program};
 
 /// The key under which a bot's view holds what it shows.
 const SUBJECT: Value = Value::secret(4);
@@ -41,7 +41,8 @@ impl Host {
     pub fn welcome_guest<'l>(&self, lua: &'l Lua) -> Value<'l> {
         let made = lua.top().table().expect("the prelude returns a list");
         [0, 1].into_iter().filter_map(|index| made.at(index).table()).for_each(|table| table.trust_builtins(true));
-        self.modules.borrow_mut().guest = Some([made.at(0), made.at(1), lua.table(0, 0).into()].map(|it| Pinned::new(lua, it)));
+        self.modules.borrow_mut().guest =
+            Some([made.at(0), made.at(1), lua.table(0, 0).into()].map(|it| Pinned::new(lua, it)));
         made.at(2)
     }
 
@@ -54,13 +55,20 @@ impl Host {
         lua.push(self.globals_of(lua, package.max(GAME)));
         lua.push(SUBJECT);
         lua.push(lua.binding(|lua: &mut Lua, _: &Host| lua.give(identify(lua.arg(1)).is_some())));
-        lua.push(lua.binding(|lua: &mut Lua, _: &Host| lua.give(lua.arg(1).function().is_some_and(|it| it.code().is_none()))));
+        lua.push(
+            lua.binding(|lua: &mut Lua, _: &Host| {
+                lua.give(lua.arg(1).function().is_some_and(|it| it.code().is_none()))
+            }),
+        );
         self.run_engine_lua(lua, ("[bot]", include_str!("../prelude/bot.lua")), 4)?;
         let begin_call = Pinned::new(lua, self.welcome_guest(lua));
         self.run_module(lua, (package, &path), name)?;
         let tag = self.modules.borrow().tag_of(&format!("{}/{path}", self.program.package(package).id()));
         let place = Place { tag: tag.unwrap_or_default(), line: 1 };
-        let decide = lua.named(lua.height(), "what a bot's file returns").function().map_err(|problem| self.placed(problem, place))?;
+        let decide = lua
+            .named(lua.height(), "what a bot's file returns")
+            .function()
+            .map_err(|problem| self.placed(problem, place))?;
         Ok(Bot { decide: Pinned::new(lua, decide), begin_call, place })
     }
 
@@ -69,14 +77,16 @@ impl Host {
         lua.call(0, Some(0));
         lua.push(bot.decide.get(lua));
         lua.call(0, Some(1));
-        self.read_input(lua.named(lua.height(), "what a bot returns")).map_err(|problem| self.placed(problem, bot.place))
+        self.read_input(lua.named(lua.height(), "what a bot returns"))
+            .map_err(|problem| self.placed(problem, bot.place))
     }
 
     /// Reads `{ action = true or a vector, pointer = a point of the world }`.
     pub fn read_input(&self, given: Named) -> Checked<Input> {
         let (mut options, mut input) = (given.options()?, Input::default());
         let in_view = |pos| self.viewpoint().to_view(pos, self.settings.borrow().view);
-        input.pointer = options.take("pointer").optional(Named::flat)?.map_or(self.play.borrow().input.pointer, in_view);
+        input.pointer =
+            options.take("pointer").optional(Named::flat)?.map_or(self.play.borrow().input.pointer, in_view);
         let mut actions: Vec<_> = options.rest().collect();
         actions.sort_unstable_by_key(|(name, _)| *name);
         for (name, value) in actions {

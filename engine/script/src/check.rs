@@ -28,7 +28,12 @@ impl Program {
                 self.read_sheet(package, path).err()
             } else {
                 PICTURES.iter().find(|ending| path.to_lowercase().ends_with(&format!(".{ending}")))?;
-                let cause = Picture::decode(&Asset { name: path.as_str().into(), hash: file.hash, bytes: Rc::new(file.clone()) }).err()?;
+                let cause = Picture::decode(&Asset {
+                    name: path.as_str().into(),
+                    hash: file.hash,
+                    bytes: Rc::new(file.clone()),
+                })
+                .err()?;
                 Some(Problem::new(cause).in_file(package.id(), path))
             }
         });
@@ -43,16 +48,33 @@ impl Vm {
         self.enter(Phase::Drawing, u16::MAX.into(), |lua, host| {
             let package = host.program.package(id);
             let scripts = package.files.keys().filter(|path| path.ends_with(".lua"));
-            let chunks: Vec<_> = scripts.filter_map(|path| Some((path, host.program.compile(package, path).ok()?))).collect();
-            let assigned = chunks.iter().flat_map(|(_, chunk)| &chunk.globals).filter(|(.., is_set)| *is_set).map(|(name, ..)| name.clone());
-            let defined = [lua.globals(), host.globals_of(lua, id)].into_iter().flat_map(Table::named).map(|(name, _)| name.text().into());
-            let (known, mut errors): (FxHashSet<String>, _) = (assigned.chain(defined).collect(), host.misspelt_fields(lua, id));
+            let chunks: Vec<_> =
+                scripts.filter_map(|path| Some((path, host.program.compile(package, path).ok()?))).collect();
+            let assigned = chunks
+                .iter()
+                .flat_map(|(_, chunk)| &chunk.globals)
+                .filter(|(.., is_set)| *is_set)
+                .map(|(name, ..)| name.clone());
+            let defined = [lua.globals(), host.globals_of(lua, id)]
+                .into_iter()
+                .flat_map(Table::named)
+                .map(|(name, _)| name.text().into());
+            let (known, mut errors): (FxHashSet<String>, _) =
+                (assigned.chain(defined).collect(), host.misspelt_fields(lua, id));
             for (path, chunk) in &chunks {
-                let is_known = |name: &str| known.contains(name) || (is_guest_path(path) && TEST_GLOBALS.contains(&name));
+                let is_known =
+                    |name: &str| known.contains(name) || (is_guest_path(path) && TEST_GLOBALS.contains(&name));
                 let unknown = chunk.globals.iter().filter(|(name, ..)| !is_known(name)).map(|(name, line, _)| {
-                    (Problem::new(format!("no global named \"{name}\"")).help(did_you_mean(name, known.iter().map(String::as_str))), *line)
+                    (
+                        Problem::new(format!("no global named \"{name}\""))
+                            .help(did_you_mean(name, known.iter().map(String::as_str))),
+                        *line,
+                    )
                 });
-                let mentions = chunk.mentions.iter().filter_map(|(call, name, line)| Some((host.check_mention((id, path), call, name).err()?, *line)));
+                let mentions = chunk
+                    .mentions
+                    .iter()
+                    .filter_map(|(call, name, line)| Some((host.check_mention((id, path), call, name).err()?, *line)));
                 errors.extend(unknown.chain(mentions).map(|(problem, line)| problem.in_file(name, path).at_line(line)));
             }
             Ok(errors)
@@ -68,8 +90,11 @@ impl Host {
             // A test may define kinds of its own.
             _ if path.starts_with("tests/") && call != "require" => Ok(()),
             "require" => self.find_module(name, (package, path)).map(drop),
-            "spawn" | "world.all" | "world.count" | "world.first" | ":is" | ":touching" | "trajectory.predict" | "trajectory.aim" => kind(),
-            "data" | "draw.sprite" | "sound.play" | "sound.music" | "tile_layer" | "sprite" => self.find_file(name, package).map(drop),
+            "spawn" | "world.all" | "world.count" | "world.first" | ":is" | ":touching" | "trajectory.predict"
+            | "trajectory.aim" => kind(),
+            "data" | "draw.sprite" | "sound.play" | "sound.music" | "tile_layer" | "sprite" => {
+                self.find_file(name, package).map(drop)
+            }
             "input.held" | "input.pressed" | "input.released" | "input.axis" => self.check_action(name),
             _ if call.starts_with("spawner.") => kind(),
             _ => Ok(()),
@@ -78,22 +103,42 @@ impl Host {
 
     /// Fields of kinds that are nearly the name of one that the engine reads, and that no script reads either.
     fn misspelt_fields(&self, lua: &Lua, package: PackageId) -> Vec<Problem> {
-        let engine_names = || HANDLERS.into_iter().chain(FORM_FIELDS).chain(["touch", "untouch", "lifetime", "sprite", "state"]);
-        let aliases = [("on_spawn", "spawned"), ("spawn", "spawned"), ("on_update", "update"), ("on_touch", "touch"), ("touched", "touch")];
-        let sources = self.modules.borrow().sources.iter().map(|source| source.chunk.clone()).collect::<Vec<Rc<Chunk>>>();
+        let engine_names =
+            || HANDLERS.into_iter().chain(FORM_FIELDS).chain(["touch", "untouch", "lifetime", "sprite", "state"]);
+        let aliases = [
+            ("on_spawn", "spawned"),
+            ("spawn", "spawned"),
+            ("on_update", "update"),
+            ("on_touch", "touch"),
+            ("touched", "touch"),
+        ];
+        let sources =
+            self.modules.borrow().sources.iter().map(|source| source.chunk.clone()).collect::<Vec<Rc<Chunk>>>();
         let is_used = |name: &str| sources.iter().any(|chunk| chunk.words.contains(name));
         let kinds = self.kinds.borrow();
-        let fields = kinds.all.iter().flat_map(|kind| kind.own.table(lua).named().into_iter().map(move |(name, _)| (kind, name.text())));
-        let unused = fields.filter(|(kind, name)| kind.author_of(name).package == package && !is_used(name) && Field::named(name.as_bytes()).is_none());
-        let suspects = unused.filter(|(_, name)| !engine_names().any(|known| known == name)).filter_map(|(kind, name)| {
-            let alias = aliases.iter().find(|(alias, _)| *alias == name).map(|(_, meant)| format!("did you mean \"{meant}\"?"));
-            let problem = Problem::new(format!("nothing reads the field \"{name}\" of {}", kind.name)).help(alias.or_else(|| did_you_mean(&name, engine_names()))?);
-            let mut problem = self.placed(problem, kind.author_of(&name).place);
-            let text = self.program.package(package).file(&problem.file).and_then(|file| file.text()).unwrap_or_default();
-            let sets_it = |line: &str| line.split(&*name).skip(1).any(|after| after.trim_start().starts_with('='));
-            problem.line += text.lines().skip(problem.line.saturating_sub(1) as usize).position(sets_it).unwrap_or(0) as u32;
-            Some(problem)
+        let fields = kinds
+            .all
+            .iter()
+            .flat_map(|kind| kind.own.table(lua).named().into_iter().map(move |(name, _)| (kind, name.text())));
+        let unused = fields.filter(|(kind, name)| {
+            kind.author_of(name).package == package && !is_used(name) && Field::named(name.as_bytes()).is_none()
         });
+        let suspects =
+            unused.filter(|(_, name)| !engine_names().any(|known| known == name)).filter_map(|(kind, name)| {
+                let alias = aliases
+                    .iter()
+                    .find(|(alias, _)| *alias == name)
+                    .map(|(_, meant)| format!("did you mean \"{meant}\"?"));
+                let problem = Problem::new(format!("nothing reads the field \"{name}\" of {}", kind.name))
+                    .help(alias.or_else(|| did_you_mean(&name, engine_names()))?);
+                let mut problem = self.placed(problem, kind.author_of(&name).place);
+                let text =
+                    self.program.package(package).file(&problem.file).and_then(|file| file.text()).unwrap_or_default();
+                let sets_it = |line: &str| line.split(&*name).skip(1).any(|after| after.trim_start().starts_with('='));
+                problem.line +=
+                    text.lines().skip(problem.line.saturating_sub(1) as usize).position(sets_it).unwrap_or(0) as u32;
+                Some(problem)
+            });
         suspects.collect()
     }
 }

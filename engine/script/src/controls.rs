@@ -57,7 +57,10 @@ pub struct Action {
 
 impl Action {
     pub(crate) fn defaults() -> Vec<Self> {
-        let action = |(name, controls): (&str, &'static str)| Self { name: name.into(), controls: controls.split(' ').map(Control).collect() };
+        let action = |(name, controls): (&str, &'static str)| Self {
+            name: name.into(),
+            controls: controls.split(' ').map(Control).collect(),
+        };
         DEFAULT_ACTIONS.map(action).into()
     }
 }

@@ -8,7 +8,6 @@ use std::rc::Rc;
 use reprise_packages::{Cell, Package, Problem, read_toml};
 use rustc_hash::FxHashMap;
 
-use crate::{Plain, Program};
 use crate::arguments::{Checked, Named};
 use crate::describe::show;
 use crate::failure::Place;
@@ -17,6 +16,7 @@ use crate::kinds::Author;
 use crate::luau::{Lua, Outcome, Table, Value};
 use crate::maps::describe_map;
 use crate::program::PackageId;
+use crate::{Plain, Program};
 
 const MAX_TABLE_BYTES: usize = 1 << 30;
 
@@ -61,7 +61,10 @@ fn from_csv(text: &str) -> Checked<Sheet> {
         Cell::Bool(flag) => Plain::Bool(*flag),
         Cell::Text(text) => text.as_str().into(),
     };
-    let rows = table.rows.iter().map(|row| Plain::record(row.cells.iter().map(|(column, it)| (table.columns[*column].as_str(), cell(it)))));
+    let rows = table
+        .rows
+        .iter()
+        .map(|row| Plain::record(row.cells.iter().map(|(column, it)| (table.columns[*column].as_str(), cell(it)))));
     let lines = [0].into_iter().chain(table.rows.iter().map(|row| row.line));
     Ok(Sheet { plain: Plain::list(rows), origins: lines.map(|line| Origin { line, patched: Vec::new() }).collect() })
 }
@@ -83,7 +86,6 @@ impl Program {
             None => Err(Problem::new(format!("\"{path}\" is not a CSV, TOML or TMX file"))),
         }
     }
-
 }
 
 impl Host {
@@ -92,11 +94,21 @@ impl Host {
     }
 
     /// Makes a sheet in Lua, and tells `made` of each table in it.
-    fn build_sheet<'l>(&self, lua: &'l Lua, file: &FileId, sheet: &Sheet, mut made: impl FnMut(Table<'l>, Origin)) -> Value<'l> {
+    fn build_sheet<'l>(
+        &self,
+        lua: &'l Lua,
+        file: &FileId,
+        sheet: &Sheet,
+        mut made: impl FnMut(Table<'l>, Origin),
+    ) -> Value<'l> {
         let mut origins = sheet.origins.iter().cloned();
         let built = sheet.plain.build(lua, &mut |table| made(table, origins.next().unwrap_or_default()));
-        let (rows, metatable) = (built.table().filter(|_| data_type(&file.1) == Some("csv")), self.internal(lua, "row").table());
-        rows.into_iter().flat_map(Table::items).filter_map(Value::table).for_each(|row| row.set_metatable(lua, metatable));
+        let (rows, metatable) =
+            (built.table().filter(|_| data_type(&file.1) == Some("csv")), self.internal(lua, "row").table());
+        rows.into_iter()
+            .flat_map(Table::items)
+            .filter_map(Value::table)
+            .for_each(|row| row.set_metatable(lua, metatable));
         built
     }
 
@@ -125,7 +137,9 @@ impl Host {
         let master = self.sheets.borrow().masters.get(&file).cloned();
         let (sheet, mut origins) = (master.map_or_else(|| self.read_sheet(&file), Ok)?, FxHashMap::default());
         let before = lua.table(0, 0);
-        let built = self.build_sheet(lua, &file, &sheet, |table, origin| drop(origins.insert(table.address(), (table.into(), origin))));
+        let built = self.build_sheet(lua, &file, &sheet, |table, origin| {
+            drop(origins.insert(table.address(), (table.into(), origin)))
+        });
         let origins: FxHashMap<usize, Origin> = origins
             .into_iter()
             .map(|(address, (table, origin)): (usize, (Value, Origin))| {
@@ -136,13 +150,18 @@ impl Host {
         [before.into(), built, lua.arg(edit), built].into_iter().for_each(|value| lua.push(value));
         lua.call(1, Some(0));
         let (before, built) = (lua.arg(lua.height() - 1).table().expect("it was pushed"), lua.top());
-        let (name, source) = (format!("{}:{}", self.program.package(file.0).id(), file.1), self.placed(Problem::default(), author.place));
+        let (name, source) = (
+            format!("{}:{}", self.program.package(file.0).id(), file.1),
+            self.placed(Problem::default(), author.place),
+        );
         let mut after = Vec::new();
         let plain = Plain::read(lua, built, MAX_TABLE_BYTES, &mut |table| {
-            let (mut origin, old) = (origins.get(&table.address()).cloned().unwrap_or_default(), before.get(table).table());
+            let (mut origin, old) =
+                (origins.get(&table.address()).cloned().unwrap_or_default(), before.get(table).table());
             let changed = table.entries().chain(old.into_iter().flat_map(Table::entries)).map(|(key, _)| key);
             // Rows that only moved are no change of theirs.
-            let changed = changed.filter(|key| key.str().is_some() && old.is_none_or(|old| old.get(*key) != table.get(*key)));
+            let changed =
+                changed.filter(|key| key.str().is_some() && old.is_none_or(|old| old.get(*key) != table.get(*key)));
             for key in changed.map(|key| show(lua, key, 0)).collect::<std::collections::BTreeSet<_>>() {
                 if let Some((_, earlier, ..)) = origin.patched.extract_if(.., |(known, ..)| *known == key).next() {
                     let row = if origin.line > 0 { format!(":{}", origin.line) } else { String::new() };
@@ -169,10 +188,11 @@ impl Host {
         };
         let key = show(lua, column, 0);
         let patch = origin.patched.iter().find(|(known, ..)| known.eq_ignore_ascii_case(&key));
-        let (package, path, line) = match patch.or(origin.patched.first().filter(|_| origin.line == 0 && column.is_nil())) {
-            Some((_, package, path, line)) => (*package, &**path, *line),
-            None => (file.0, file.1.as_str(), origin.line),
-        };
+        let (package, path, line) =
+            match patch.or(origin.patched.first().filter(|_| origin.line == 0 && column.is_nil())) {
+                Some((_, package, path, line)) => (*package, &**path, *line),
+                None => (file.0, file.1.as_str(), origin.line),
+            };
         (package, problem.in_file(self.program.package(package).id(), path).at_line(line))
     }
 }
@@ -181,7 +201,10 @@ impl Host {
 fn spelling<'l>(row: Table<'l>, key: Value<'l>) -> Value<'l> {
     let wanted = key.str().filter(|_| row.get(key).is_nil());
     let alike = |wanted: crate::luau::Str| {
-        let names = row.hashed().filter_map(|(name, _)| name.str()).filter(|name| name.bytes().eq_ignore_ascii_case(wanted.bytes()));
+        let names = row
+            .hashed()
+            .filter_map(|(name, _)| name.str())
+            .filter(|name| name.bytes().eq_ignore_ascii_case(wanted.bytes()));
         names.min_by_key(|name| name.bytes())
     };
     wanted.and_then(alike).map_or(key, Value::from)
@@ -208,7 +231,9 @@ pub(crate) fn data(lua: &mut Lua, host: &Host) -> Outcome {
 /// Resolves the name in a cell as its writer meant it.
 fn resolve_cell(lua: &Lua, host: &Host, resolve: impl FnOnce(&str, PackageId) -> Checked<String>) -> Outcome {
     let (row, column) = (lua.named(1, "the row").table()?, lua.named(2, "the column").text()?);
-    let (given, blame) = (Named { lua, name: &column, value: row.get(spelling(row, lua.arg(2))) }, |it| host.blame_cell(lua, row, lua.arg(2), it));
+    let (given, blame) = (Named { lua, name: &column, value: row.get(spelling(row, lua.arg(2))) }, |it| {
+        host.blame_cell(lua, row, lua.arg(2), it)
+    });
     let found = given.text().and_then(|name| resolve(&name, blame(Problem::default()).0));
     lua.give(lua.str(found.map_err(|problem| blame(problem).1)?))
 }

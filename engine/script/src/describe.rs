@@ -7,7 +7,9 @@ use crate::order::sorted_entries;
 const SHOWN_ENTRIES: usize = 12;
 
 pub(crate) fn is_name(text: &str) -> bool {
-    !text.starts_with(|first: char| first.is_ascii_digit()) && !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    !text.starts_with(|first: char| first.is_ascii_digit())
+        && !text.is_empty()
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// A value as it would be typed, with tables opened that many levels deep.

@@ -17,11 +17,13 @@ pub struct Failure {
     pub is_cap: bool,
     /// Whether playing the tick again with [`crate::Options::careful`] would find a better place.
     pub is_vague: bool,
+    /// If a mod is blamed for calling into the game, the place in the game where it went wrong.
+    pub place_in_game: Option<String>,
 }
 
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
-        Self { problem, is_cap: false, is_vague: false }
+        Self { problem, is_cap: false, is_vague: false, place_in_game: None }
     }
 }
 
@@ -41,14 +43,17 @@ impl Host {
     /// The innermost running line of the package whose file is loading. What another's helper defines for it is its own.
     pub fn defining_line(&self, lua: &Lua) -> Place {
         let package = self.modules.borrow().loading_package();
-        let own = |frame: &Frame| self.file_of(frame.tag).is_some_and(|(of, _)| package.is_none_or(|package| of == package));
+        let own =
+            |frame: &Frame| self.file_of(frame.tag).is_some_and(|(of, _)| package.is_none_or(|package| of == package));
         lua.frames().into_iter().find(own).map_or(Place::default(), |frame| Place { tag: frame.tag, line: frame.line })
     }
 
     /// The first frame of a package at or after `least` in the load order, or else the first of any.
     fn pick(&self, frames: &[Frame], least: PackageId) -> Place {
         let from = |least: PackageId| frames.iter().find(|frame| frame.tag as PackageId >= least);
-        let frame = from(least).or_else(|| from(GAME)).or_else(|| frames.iter().find(|frame| self.file_of(frame.tag).is_some()));
+        let frame = from(least)
+            .or_else(|| from(GAME))
+            .or_else(|| frames.iter().find(|frame| self.file_of(frame.tag).is_some()));
         frame.map_or(Place::default(), |frame| Place { tag: frame.tag, line: frame.line })
     }
 
@@ -80,7 +85,8 @@ impl Host {
         let (named, cause) = self.split_place(&trouble.message).unzip();
         let problem = raised.map_or_else(|| Problem::new(cause.unwrap_or(&trouble.message)), |(_, problem)| problem);
         let culprit = self.pick(&trouble.frames, GAME + 1);
-        let place = named.filter(|named| named.tag as PackageId >= (culprit.tag as PackageId).max(GAME)).unwrap_or(culprit);
+        let place =
+            named.filter(|named| named.tag as PackageId >= (culprit.tag as PackageId).max(GAME)).unwrap_or(culprit);
         let mut problem = self.placed(problem, place);
         let calls = trouble.frames.iter().filter(|frame| self.file_of(frame.tag).is_some()).map(|frame| {
             let place = self.placed(Problem::default(), Place { tag: frame.tag, line: frame.line }).place();
@@ -89,7 +95,10 @@ impl Host {
         problem.traceback = calls.collect();
         problem.traceback.dedup();
         problem.traceback.truncate(TRACEBACK_LINES);
-        Failure { is_cap: trouble.is_cap, ..self.blame(problem) }
+        let innermost = Some(self.pick(&trouble.frames, GAME))
+            .filter(|it| it.tag as PackageId == GAME && place.tag as PackageId > GAME);
+        let place_in_game = innermost.map(|it| self.placed(Problem::default(), it).place());
+        Failure { is_cap: trouble.is_cap, place_in_game, ..self.blame(problem) }
     }
 
     /// A problem that names no game or mod is that of the package whose handler or timer was running.
@@ -98,6 +107,6 @@ impl Host {
             let file = if problem.file.is_empty() { String::new() } else { format!("@std/{}", problem.file) };
             problem = problem.in_file(self.program.package(self.owner.get().max(GAME)).id(), &file);
         }
-        Failure { problem, is_cap: false, is_vague: self.entities.spoilt.get() }
+        Failure { is_vague: self.entities.spoilt.get(), ..problem.into() }
     }
 }

@@ -14,8 +14,8 @@ pub(crate) const PICTURES: &[&str] = &["svg", "png"];
 pub(crate) const FORM_FIELDS: [&str; 6] = ["shape", "solid", "one_way", "body", "gravity", "drag"];
 /// The two that make an entity visible come first.
 pub(crate) const LOOK_FIELDS: [&str; 15] = [
-    "sprite", "fill", "frames", "rows", "fps", "frame", "region", "tint", "alpha", "scale", "flip", "layer", "additive", "parallax",
-    "visible",
+    "sprite", "fill", "frames", "rows", "fps", "frame", "region", "tint", "alpha", "scale", "flip", "layer",
+    "additive", "parallax", "visible",
 ];
 
 /// What the engine does with a field. Its values on an entity are overrides, kept apart from the script's own fields.
@@ -79,7 +79,8 @@ pub(crate) fn set_form(form: &mut Form, given: Named, host: &Host) -> Checked<()
 /// `{ x, y, width, height }`, in fractions.
 pub(crate) fn region(given: Named) -> Checked<Bounds> {
     let parts = given.list(|part| part.within(0.0..=1.0)).ok().and_then(|parts| <[f64; 4]>::try_from(parts).ok());
-    let [x, y, width, height] = parts.ok_or_else(|| given.wrong("{ x, y, width, height }, each from 0 to 1"))?.map(|part| part as f32);
+    let [x, y, width, height] =
+        parts.ok_or_else(|| given.wrong("{ x, y, width, height }, each from 0 to 1"))?.map(|part| part as f32);
     Ok(Bounds { min: glam::vec2(x, y), max: glam::vec2(x + width, y + height).min(glam::Vec2::ONE) })
 }
 
@@ -121,7 +122,10 @@ impl Appearance {
         match given.name {
             "sprite" => match host.tile_layer(given)? {
                 Some(layer) => (look.sprite, look.tiles) = (None, Some(layer.art(host)?)),
-                None => (look.sprite, look.tiles) = (given.unless_off(|given| host.asset(&given.text()?, author, PICTURES))?, None),
+                None => {
+                    (look.sprite, look.tiles) =
+                        (given.unless_off(|given| host.asset(&given.text()?, author, PICTURES))?, None)
+                }
             },
             "fill" => self.fill = given.unless_off(Named::color)?,
             "frames" => look.sheet.frames = given.or(1, |given| given.count(1..=4096))?,

@@ -168,7 +168,8 @@ impl Host {
         let [pos, vel, normal, time, tick, entity] =
             ["pos", "vel", "normal", "time", "tick", "entity"].map(|name| Pinned::new(lua, lua.str(name)));
         let [methods, world, roots, internals] = [(); 4].map(|()| Pinned::new(lua, lua.table(0, 0)));
-        let [next, step] = [lua.binding(order::next), lua.binding(order::step)].map(|function| Pinned::new(lua, function));
+        let [next, step] =
+            [lua.binding(order::next), lua.binding(order::step)].map(|function| Pinned::new(lua, function));
         let (view, actions) = (Vec2::new(1280.0, 720.0), Action::defaults());
         Self {
             known: Known { pos, vel, normal, time, tick, entity, next, step, methods, world, roots, internals },
@@ -179,7 +180,15 @@ impl Host {
             loading: RefCell::default(),
             kinds: RefCell::default(),
             sheets: RefCell::default(),
-            settings: Settings { view, background: Color::BLACK, actions, ghost: None, names_actions: false, camera: Camera::default() }.into(),
+            settings: Settings {
+                view,
+                background: Color::BLACK,
+                actions,
+                ghost: None,
+                names_actions: false,
+                camera: Camera::default(),
+            }
+            .into(),
             world: RefCell::default(),
             entities: EntityTables::new(lua),
             updates: Updates::new(lua),
@@ -245,12 +254,16 @@ impl Host {
     /// The package and the path of the file that `author` means by `name`.
     pub fn find_file(&self, name: &str, author: PackageId) -> Result<(PackageId, String), Problem> {
         let find = |package, path: &str| {
-            join_path("", path).filter(|path| self.program.package(package).files.contains_key(path)).map(|path| (package, path))
+            join_path("", path)
+                .filter(|path| self.program.package(package).files.contains_key(path))
+                .map(|path| (package, path))
         };
         self.program.resolve(name, author, find).ok_or_else(|| {
             let known = self.program.packages().iter().flat_map(|package| package.files.keys()).map(String::as_str);
             let path = name.rsplit(':').next().unwrap_or(name);
-            let outside = join_path("", path).is_none().then(|| "a path starts at its package's root and stays inside".to_string());
+            let outside = join_path("", path)
+                .is_none()
+                .then(|| "a path starts at its package's root and stays inside".to_string());
             Problem::new(format!("no file named \"{name}\"")).help(outside.or_else(|| did_you_mean(path, known)))
         })
     }
@@ -264,7 +277,11 @@ impl Host {
                 let named = self.find_file(name, author)?;
                 let (id, path) = self.loading.borrow().replacements.get(&named).cloned().unwrap_or(named);
                 let (package, file) = (self.program.package(id), self.program.package(id).file(&path)?);
-                let asset = Asset { name: format!("{}:{path}", package.id()).into(), hash: file.hash, bytes: Rc::new(file.clone()) };
+                let asset = Asset {
+                    name: format!("{}:{path}", package.id()).into(),
+                    hash: file.hash,
+                    bytes: Rc::new(file.clone()),
+                };
                 self.assets.borrow_mut()[usize::from(author)].insert(name.into(), asset.clone());
                 asset
             }

@@ -116,9 +116,17 @@ impl Host {
     #[cold]
     pub fn no_such_kind(&self, name: &str) -> Problem {
         let kinds = self.kinds.borrow();
-        let namesakes: Vec<&str> = kinds.all.iter().map(|kind| &*kind.name).filter(|known| known.ends_with(&format!(":{name}"))).collect();
-        let known = kinds.all.iter().map(|kind| if name.contains(':') { &kind.name } else { kind.name.rsplit(':').next().unwrap_or_default() });
-        let help = if namesakes.is_empty() { did_you_mean(name, known) } else { Some(format!("say which: {}", namesakes.join(" or "))) };
+        let namesakes: Vec<&str> =
+            kinds.all.iter().map(|kind| &*kind.name).filter(|known| known.ends_with(&format!(":{name}"))).collect();
+        let known = kinds
+            .all
+            .iter()
+            .map(|kind| if name.contains(':') { &kind.name } else { kind.name.rsplit(':').next().unwrap_or_default() });
+        let help = if namesakes.is_empty() {
+            did_you_mean(name, known)
+        } else {
+            Some(format!("say which: {}", namesakes.join(" or ")))
+        };
         Problem::new(format!("no kind named \"{name}\"")).help(help)
     }
 
@@ -131,7 +139,10 @@ impl Host {
 
     /// Who is defining something now.
     pub fn definer(&self, lua: &Lua) -> Author {
-        Author { package: self.modules.borrow().loading_package().unwrap_or(self.owner.get()), place: self.defining_line(lua) }
+        Author {
+            package: self.modules.borrow().loading_package().unwrap_or(self.owner.get()),
+            place: self.defining_line(lua),
+        }
     }
 
     pub fn define_kind<'l>(&self, lua: &'l Lua, name: &str, own: Table<'l>) -> Checked<()> {
@@ -143,7 +154,9 @@ impl Host {
         }
         if let Some(first) = kinds.names[usize::from(package)].get(name) {
             let first = self.placed(Problem::default(), kinds.get(*first).author.place).place();
-            return Err(Problem::new(format!("the kind \"{name}\" is defined twice")).help(format!("the first is at {first}")));
+            return Err(
+                Problem::new(format!("the kind \"{name}\" is defined twice")).help(format!("the first is at {first}"))
+            );
         }
         kinds.names[usize::from(package)].insert(name.into(), KindId(kinds.all.len() as u16));
         kinds.all.push(Kind {
@@ -163,10 +176,12 @@ impl Host {
             let author = kind.own_author(&format!("is.{name}")).package;
             // A mod's "enemy" may extend the game's "enemy".
             let other = |found: &KindId| self.kinds.borrow().get(*found).name != kind.name;
-            let found = self.find_kind(name, author).filter(other).or_else(|| self.find_kind(name, crate::program::GAME));
+            let found =
+                self.find_kind(name, author).filter(other).or_else(|| self.find_kind(name, crate::program::GAME));
             found.ok_or_else(|| self.no_such_kind(name))
         };
-        let parents = given.or(Vec::new(), Named::names).and_then(|names| names.iter().map(|name| parent(name)).collect());
+        let parents =
+            given.or(Vec::new(), Named::names).and_then(|names| names.iter().map(|name| parent(name)).collect());
         parents.map_err(|problem| self.placed(problem, kind.own_author("is").place))
     }
 
@@ -178,7 +193,10 @@ impl Host {
         let parents = self.parents(lua, self.kinds.borrow().get(id))?;
         if depth > MAX_ANCESTRY {
             let kinds = self.kinds.borrow();
-            let problem = Problem::new(format!("the kind \"{}\" descends from itself, or through more than 100 others", kinds.get(id).name));
+            let problem = Problem::new(format!(
+                "the kind \"{}\" descends from itself, or through more than 100 others",
+                kinds.get(id).name
+            ));
             return Err(self.placed(problem, kinds.get(id).own_author("is").place));
         }
         parents.iter().try_for_each(|parent| self.inherit(lua, *parent, done, depth + 1))?;
@@ -193,13 +211,20 @@ impl Host {
         table.set(lua, lua.str("is"), Value::NIL);
         overlay(lua, table, own);
         for name in own.named().into_iter().map(|(name, _)| name.text().into_owned()) {
-            let entries = own.field(lua, &name).table().filter(|_| MERGED.contains(&&*name)).map(Table::named).unwrap_or_default();
+            let entries = own
+                .field(lua, &name)
+                .table()
+                .filter(|_| MERGED.contains(&&*name))
+                .map(Table::named)
+                .unwrap_or_default();
             let fields = entries.into_iter().map(|(entry, _)| format!("{name}.{}", entry.text())).chain([name.clone()]);
             resolved.authors.extend(fields.map(|field| (field.clone(), kind.own_author(&field))));
         }
         // An ancestor that two parents share comes after both.
-        let ancestors: Vec<KindId> = parents.iter().rev().flat_map(|parent| kinds.get(*parent).resolved.lineage.clone()).collect();
-        let last_mentions = ancestors.iter().enumerate().filter(|(place, ancestor)| !ancestors[place + 1..].contains(ancestor));
+        let ancestors: Vec<KindId> =
+            parents.iter().rev().flat_map(|parent| kinds.get(*parent).resolved.lineage.clone()).collect();
+        let last_mentions =
+            ancestors.iter().enumerate().filter(|(place, ancestor)| !ancestors[place + 1..].contains(ancestor));
         resolved.lineage.extend(last_mentions.map(|(_, ancestor)| *ancestor));
         drop(kinds);
         self.kinds.borrow_mut().all[id.index()].resolved = resolved;
@@ -229,11 +254,17 @@ impl Host {
         }
         for (touchers, name) in resolved.touchers.iter_mut().zip(MERGED) {
             read(name, &mut |given| {
-                let handlers = given.unless_off(|given| given.value.table().ok_or_else(|| given.wrong("a table of functions by kind")))?;
-                for (other, function) in handlers.map(|handlers| handlers.set_frozen(lua, true).named()).unwrap_or_default() {
+                let handlers = given.unless_off(|given| {
+                    given.value.table().ok_or_else(|| given.wrong("a table of functions by kind"))
+                })?;
+                for (other, function) in
+                    handlers.map(|handlers| handlers.set_frozen(lua, true).named()).unwrap_or_default()
+                {
                     let (field, other) = (format!("{name}.{}", other.text()), other.text());
                     let (author, given) = (kind.author_of(&field), Named { name: &field, value: function, lua });
-                    let found = self.find_kind(&other, author.package).ok_or_else(|| self.placed(self.no_such_kind(&other), author.place))?;
+                    let found = self
+                        .find_kind(&other, author.package)
+                        .ok_or_else(|| self.placed(self.no_such_kind(&other), author.place))?;
                     if let Some(function) = given.unless_off(Named::function)? {
                         let arity = function.code().map_or(usize::MAX, |code| code.arity());
                         touchers.push(Toucher { other: found, function: Pinned::new(lua, function), arity });
@@ -245,7 +276,8 @@ impl Host {
         let pinned = |value: Value| value.is_true().then(|| Pinned::new(lua, value));
         resolved.state = pinned(table.field(lua, "state").table().into());
         resolved.update = pinned(table.field(lua, "update"));
-        [resolved.has_spawned, resolved.has_removed, resolved.has_draw] = ["spawned", "removed", "draw"].map(|name| table.field(lua, name).is_true());
+        [resolved.has_spawned, resolved.has_removed, resolved.has_draw] =
+            ["spawned", "removed", "draw"].map(|name| table.field(lua, name).is_true());
         Ok(resolved)
     }
 
@@ -267,7 +299,11 @@ impl Host {
             });
             let kind = &mut self.kinds.borrow_mut().all[id.index()];
             kind.resolved = resolved;
-            self.known.roots.table(lua).set(lua, lua.str(format!("kind {}", kind.name)), kind.table.table(lua).set_frozen(lua, true));
+            self.known.roots.table(lua).set(
+                lua,
+                lua.str(format!("kind {}", kind.name)),
+                kind.table.table(lua).set_frozen(lua, true),
+            );
         }
         Ok(Kinds::new(specs))
     }

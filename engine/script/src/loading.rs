@@ -47,7 +47,8 @@ pub struct Setting {
 impl Setting {
     /// Whether it may be that.
     pub fn allows(&self, value: &Plain) -> bool {
-        self.choices.contains(value) || self.range.zip(value.number()).is_some_and(|([min, max, _], number)| (min..=max).contains(&number))
+        self.choices.contains(value)
+            || self.range.zip(value.number()).is_some_and(|([min, max, _], number)| (min..=max).contains(&number))
     }
 }
 
@@ -69,16 +70,23 @@ impl Host {
         for package in self.program.ids().skip(GAME.into()) {
             self.owner.set(package);
             let id = self.program.package(package).id();
-            self.program.package(package).file("main.lua").map_err(|_| Problem::new("the file is missing").in_file(id, "main.lua"))?;
+            self.program
+                .package(package)
+                .file("main.lua")
+                .map_err(|_| Problem::new("the file is missing").in_file(id, "main.lua"))?;
             self.run_module(lua, (package, "main.lua"), "main")?;
             lua.truncate(0);
         }
         // A file that a function requires by name loads now too, so that its top level takes edits like any other.
         let mut next = 0;
-        while let Some((from, path, chunk)) = { self.modules.borrow().sources.get(next).map(|it| (it.package, it.path.clone(), it.chunk.clone())) } {
+        while let Some((from, path, chunk)) =
+            { self.modules.borrow().sources.get(next).map(|it| (it.package, it.path.clone(), it.chunk.clone())) }
+        {
             next += 1;
             for name in &chunk.late_requires {
-                if let Some((package, path)) = self.find_module(name, (from, &path)).ok().filter(|(_, path)| !is_guest_path(path)) {
+                if let Some((package, path)) =
+                    self.find_module(name, (from, &path)).ok().filter(|(_, path)| !is_guest_path(path))
+                {
                     self.owner.set(package.max(from).max(GAME));
                     self.run_module(lua, (package, &path), name)?;
                     lua.truncate(0);
@@ -135,8 +143,14 @@ pub(crate) fn game(lua: &mut Lua, host: &Host) -> Outcome {
             settings.actions.clear();
         }
         for (name, value) in crate::order::sorted_entries(lua, actions) {
-            let name = Named { lua, name: "an action's name, as in actions = { jump = \"space\" },", value: name }.text()?.into_owned();
-            let controls = Named { lua, name: &name, value }.names()?.iter().map(|name| Control::named(name)).collect::<Checked<_>>()?;
+            let name = Named { lua, name: "an action's name, as in actions = { jump = \"space\" },", value: name }
+                .text()?
+                .into_owned();
+            let controls = Named { lua, name: &name, value }
+                .names()?
+                .iter()
+                .map(|name| Control::named(name))
+                .collect::<Checked<_>>()?;
             settings.actions.retain(|action| action.name != name);
             settings.actions.push(Action { name, controls });
         }
@@ -167,7 +181,11 @@ pub(crate) fn patch(lua: &mut Lua, host: &Host) -> Outcome {
     let (name, author) = (lua.named(1, "what to patch").text()?.into_owned(), host.definer(lua));
     lua.named(2, "the patch").function()?;
     let Some(id) = host.find_kind(&name, author.package) else {
-        let file = if data_type(&name).is_some() { host.find_file(&name, author.package)? } else { return Err(host.no_such_kind(&name)) };
+        let file = if data_type(&name).is_some() {
+            host.find_file(&name, author.package)?
+        } else {
+            return Err(host.no_such_kind(&name));
+        };
         return host.patch_sheet(lua, file, 2, author).map(|()| 0);
     };
     let own = host.kinds.borrow().get(id).own;
@@ -199,7 +217,9 @@ pub(crate) fn replace(lua: &mut Lua, host: &Host) -> Outcome {
     let old = host.find_file(&lua.named(1, "the file to replace").text()?, GAME)?;
     let new = host.find_file(&lua.named(2, "the replacement").text()?, author)?;
     let types = [crate::fields::PICTURES, crate::api::effects::SOUNDS, crate::api::draw::FONTS];
-    let sort = |(_, path): &FileId| types.iter().position(|endings| endings.iter().any(|it| path.to_lowercase().ends_with(it)));
+    let sort = |(_, path): &FileId| {
+        types.iter().position(|endings| endings.iter().any(|it| path.to_lowercase().ends_with(it)))
+    };
     if sort(&old).is_none() || sort(&old) != sort(&new) {
         return Err(Problem::new("replace swaps a picture, a sound or a font for another; use patch for a table"));
     }
@@ -211,10 +231,12 @@ pub(crate) fn replace(lua: &mut Lua, host: &Host) -> Outcome {
 
 pub(crate) fn setting(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_define("setting")?;
-    let (name, mut options) = (lua.named(1, "the setting's name").text()?.into_owned(), lua.named(2, "the setting").options()?);
+    let (name, mut options) =
+        (lua.named(1, "the setting's name").text()?.into_owned(), lua.named(2, "the setting").options()?);
     let package = host.program.package(host.definer(lua).package).id().to_string();
     let plain = |given: Named| Plain::read(lua, given.value, 1 << 20, &mut |_| {});
-    let (default, title) = (options.take("default"), options.take("title").or(name.as_str().into(), Named::text)?.into_owned());
+    let (default, title) =
+        (options.take("default"), options.take("title").or(name.as_str().into(), Named::text)?.into_owned());
     let (value, mut choices) = (plain(default)?, options.take("choices").or(Vec::new(), |given| given.list(plain))?);
     let [min, max, step] = ["min", "max", "step"].map(|name| options.take(name).optional(Named::number));
     let range = min?.zip(max?).zip(Some(step?)).map(|((min, max), step)| [min, max, step.unwrap_or(1.0)]);
@@ -227,7 +249,11 @@ pub(crate) fn setting(lua: &mut Lua, host: &Host) -> Outcome {
     match host.program.choices.get(&setting.package).and_then(|chosen| chosen.get(&setting.name)) {
         Some(chosen) if setting.allows(chosen) => setting.value = chosen.clone(),
         Some(chosen) => {
-            let message = format!("the setting \"{}\" cannot be {}, so it has its default", setting.name, show(lua, chosen.to_lua(lua), 0));
+            let message = format!(
+                "the setting \"{}\" cannot be {}, so it has its default",
+                setting.name,
+                show(lua, chosen.to_lua(lua), 0)
+            );
             host.warn(host.placed(Problem::new(message), host.here(lua)));
         }
         None => {}

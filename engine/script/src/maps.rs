@@ -110,7 +110,9 @@ pub(crate) fn describe_map(map: &Map, package: &str) -> Plain {
                 let classes: std::collections::BTreeSet<&str> = classes.map(|(tile, _)| tile.class.as_str()).collect();
                 fields.push(("tile_classes", Plain::list(classes.into_iter().map(Plain::from))));
             }
-            LayerContent::Objects(objects) => fields.push(("objects", Plain::list(objects.iter().map(|it| describe_object(it, package))))),
+            LayerContent::Objects(objects) => {
+                fields.push(("objects", Plain::list(objects.iter().map(|it| describe_object(it, package)))))
+            }
             LayerContent::Picture(file, size, repeats) => fields.extend([
                 ("sprite", format!("{package}:{file}").into()),
                 ("size", (*size).into()),
@@ -121,7 +123,10 @@ pub(crate) fn describe_map(map: &Map, package: &str) -> Plain {
         with_properties(fields, &layer.properties)
     };
     let layers = Plain::list(map.layers.iter().map(layer));
-    with_properties(vec![("size", map.size.into()), ("tile_size", map.cell.into()), ("layers", layers)], &map.properties)
+    with_properties(
+        vec![("size", map.size.into()), ("tile_size", map.cell.into()), ("layers", layers)],
+        &map.properties,
+    )
 }
 
 fn flag(tile: &Tile, name: &str) -> Option<bool> {
@@ -131,21 +136,34 @@ fn flag(tile: &Tile, name: &str) -> Option<bool> {
 /// A tile's collision shapes where its flips put them. With none drawn, it fills its cell.
 fn pieces(tile: &Tile, cell: Vec2) -> Checked<Vec<TilePiece>> {
     let one_way = flag(tile, "one_way").unwrap_or(false);
-    let piece = |outline: Outline, offset| Ok(TilePiece { shape: Shape::new(&outline).map_err(Problem::new)?, offset, one_way });
-    let Some(figures) = &tile.figures else { return piece(Outline::Box(cell.extend(0.0)), cell / 2.0).map(|whole| vec![whole]) };
+    let piece = |outline: Outline, offset| {
+        Ok(TilePiece { shape: Shape::new(&outline).map_err(Problem::new)?, offset, one_way })
+    };
+    let Some(figures) = &tile.figures else {
+        return piece(Outline::Box(cell.extend(0.0)), cell / 2.0).map(|whole| vec![whole]);
+    };
     let swapped = |point: Vec2| if tile.transposed { vec2(point.y, point.x) } else { point };
     let size = swapped(tile.frames[0].1[1]);
-    let placed = |point: Vec2| Vec2::select(tile.mirrored, size - swapped(point), swapped(point)) + tile.offset + vec2(0.0, cell.y - size.y);
+    let placed = |point: Vec2| {
+        Vec2::select(tile.mirrored, size - swapped(point), swapped(point)) + tile.offset + vec2(0.0, cell.y - size.y)
+    };
     let solid = figures.iter().filter(|figure| !["point", "text"].contains(&figure.form)).map(|figure| {
         let half = figure.size / 2.0;
         let points = match figure.form {
             "ellipse" if half.x == half.y => return piece(Outline::Circle(half.x), placed(figure.pos)),
-            "ellipse" | "capsule" => (0..12).map(|step| heading(f64::from(step) * std::f64::consts::TAU / 12.0).as_vec2() * half).collect(),
+            "ellipse" | "capsule" => {
+                (0..12).map(|step| heading(f64::from(step) * std::f64::consts::TAU / 12.0).as_vec2() * half).collect()
+            }
             "rectangle" => vec![-half, vec2(half.x, -half.y), half, vec2(-half.x, half.y)],
             _ => figure.points.clone(),
         };
         let turn = heading(figure.angle.into()).as_vec2();
-        piece(Outline::Polygon(points.into_iter().map(|point| placed(figure.pos + turn.rotate(point)) - cell / 2.0).collect()), cell / 2.0)
+        piece(
+            Outline::Polygon(
+                points.into_iter().map(|point| placed(figure.pos + turn.rotate(point)) - cell / 2.0).collect(),
+            ),
+            cell / 2.0,
+        )
     });
     solid.collect()
 }
@@ -166,9 +184,13 @@ impl TileLayer {
         if let Some(collider) = self.collider.get() {
             return Ok(collider.clone());
         }
-        let collides = |tile: &Tile| !tile.frames.is_empty() && tile.class == self.class && flag(tile, "collides") != Some(false);
-        let tiles = self.map.tiles.iter().map(|tile| if collides(tile) { pieces(tile, self.map.cell) } else { Ok(Vec::new()) });
-        let tiles = tiles.collect::<Checked<_>>().map_err(|problem| self.blame(Problem::new(format!("a tile's collision shape: {}", problem.message))))?;
+        let collides =
+            |tile: &Tile| !tile.frames.is_empty() && tile.class == self.class && flag(tile, "collides") != Some(false);
+        let tiles =
+            self.map.tiles.iter().map(|tile| if collides(tile) { pieces(tile, self.map.cell) } else { Ok(Vec::new()) });
+        let tiles = tiles
+            .collect::<Checked<_>>()
+            .map_err(|problem| self.blame(Problem::new(format!("a tile's collision shape: {}", problem.message))))?;
         let (columns, cells) = self.cells();
         Ok(self.collider.get_or_init(|| Arc::new(Tiles::new(self.map.cell, columns, cells, tiles))).clone())
     }
@@ -177,13 +199,17 @@ impl TileLayer {
     pub fn art(&self, host: &Host) -> Checked<Rc<TileArt>> {
         let image = |tile: &Tile| {
             let frames = tile.frames.iter().map(|(file, [corner, size], time)| {
-                let asset = host.asset(&format!("{}:{file}", self.file.0), 0, PICTURES).map_err(|problem| self.blame(problem))?;
+                let asset = host
+                    .asset(&format!("{}:{file}", self.file.0), 0, PICTURES)
+                    .map_err(|problem| self.blame(problem))?;
                 Ok((asset, Bounds { min: *corner, max: *corner + *size }, *time))
             });
             let (frames, &Tile { offset, transposed, mirrored, .. }) = (frames.collect::<Checked<Vec<_>>>()?, tile);
             Ok((!frames.is_empty()).then_some(TileImage { frames, offset, transposed, mirrored }))
         };
-        let reach = |tile: &Tile| tile.frames.first().map_or(0.0, |frame| frame.1[1].max_element() + tile.offset.abs().max_element());
+        let reach = |tile: &Tile| {
+            tile.frames.first().map_or(0.0, |frame| frame.1[1].max_element() + tile.offset.abs().max_element())
+        };
         let overhang = (self.map.tiles.iter().map(reach).fold(0.0, f32::max) - self.map.cell.min_element()).max(0.0);
         let (tiles, (columns, cells)) = (self.map.tiles.iter().map(image).collect::<Checked<_>>()?, self.cells());
         Ok(Rc::new(TileArt { cell: self.map.cell, columns, cells, tiles, overhang }))
@@ -192,7 +218,12 @@ impl TileLayer {
 
 impl Host {
     /// Finds a tile layer by its number or its name. Returns its number too.
-    pub fn find_tile_layer(&self, (package, path): (PackageId, &str), layer: Named, class: &str) -> Checked<(u32, Rc<TileLayer>)> {
+    pub fn find_tile_layer(
+        &self,
+        (package, path): (PackageId, &str),
+        layer: Named,
+        class: &str,
+    ) -> Checked<(u32, Rc<TileLayer>)> {
         let (package, maps) = (self.program.package(package), &self.program.maps);
         let map = maps.read(package, path)?;
         let is_meant = |candidate: &Layer| match layer.value.see() {
@@ -204,7 +235,13 @@ impl Host {
         let (id, file) = (map.layers[place].id, (package.id().to_string(), path.to_string()));
         let mut layers = maps.layers.borrow_mut();
         let made = layers.entry((format!("{}:{path}", package.id()), place as u32, class.into()));
-        Ok((id, made.or_insert_with(|| Rc::new(TileLayer { file, map, place, class: class.into(), collider: OnceCell::new() })).clone()))
+        Ok((
+            id,
+            made.or_insert_with(|| {
+                Rc::new(TileLayer { file, map, place, class: class.into(), collider: OnceCell::new() })
+            })
+            .clone(),
+        ))
     }
 
     /// What a value from `tile_layer` stands for; `None` for any other value.

@@ -82,7 +82,10 @@ impl Host {
     /// The package and the path of a function's file, unless it is the engine's own.
     pub fn file_of(&self, tag: usize) -> Option<(PackageId, Rc<str>)> {
         let modules = self.modules.borrow();
-        modules.source(tag).filter(|source| source.realm != Realm::Engine).map(|source| (source.package, source.path.clone()))
+        modules
+            .source(tag)
+            .filter(|source| source.realm != Realm::Engine)
+            .map(|source| (source.package, source.path.clone()))
     }
 
     pub fn globals_of<'l>(&self, lua: &'l Lua, package: PackageId) -> Table<'l> {
@@ -90,7 +93,13 @@ impl Host {
     }
 
     /// Loads a chunk without running it. Its globals are the table on top of the stack, which it pops.
-    pub fn load_chunk(&self, lua: &mut Lua, (package, path): (PackageId, &str), realm: Realm, chunk: Rc<Chunk>) -> Pinned {
+    pub fn load_chunk(
+        &self,
+        lua: &mut Lua,
+        (package, path): (PackageId, &str),
+        realm: Realm,
+        chunk: Rc<Chunk>,
+    ) -> Pinned {
         let name: Rc<str> = format!("{}/{path}", self.program.package(package).id()).into();
         let index = self.modules.borrow().sources.len();
         let loaded = lua.load(&name, &chunk.bytecode, tag(index, package));
@@ -116,7 +125,8 @@ impl Host {
             return Ok(self.load_chunk(lua, (package, path), Realm::Game, chunk));
         }
         let guest = self.modules.borrow().guest;
-        let [globals, builtins, _] = guest.ok_or_else(|| Problem::new("only bots and tests can require files in bots/ and tests/"))?;
+        let [globals, builtins, _] =
+            guest.ok_or_else(|| Problem::new("only bots and tests can require files in bots/ and tests/"))?;
         let own = Pinned::new(lua, lua.globals());
         lua.set_globals(builtins.table(lua));
         lua.push(globals.get(lua));
@@ -138,10 +148,12 @@ impl Host {
         };
         let path = path.ok_or_else(|| Problem::new(format!("\"{name}\" leads out of the package")))?;
         let (files, stem) = (&self.program.package(package).files, path.strip_suffix(".lua").unwrap_or(&path));
-        let found = [format!("{stem}.lua"), format!("{stem}/init.lua")].into_iter().find(|path| files.contains_key(path));
+        let found =
+            [format!("{stem}.lua"), format!("{stem}/init.lua")].into_iter().find(|path| files.contains_key(path));
         found.map(|path| (package, path)).ok_or_else(|| {
             let help = did_you_mean(stem, files.keys().filter_map(|path| path.strip_suffix(".lua")));
-            Problem::new(format!("no module \"{name}\": {} has no file {stem}.lua", self.program.package(package).id())).help(help)
+            Problem::new(format!("no module \"{name}\": {} has no file {stem}.lua", self.program.package(package).id()))
+                .help(help)
         })
     }
 
@@ -163,7 +175,9 @@ impl Host {
         let running = self.modules.borrow().running.clone();
         if running.contains(&name) || running.len() > MAX_NESTED_REQUIRES {
             let help = "require one of them inside the function that uses it".to_string();
-            return Err(Problem::new(format!("these files each require the next: {} → {name}", running.join(" → "))).help(help));
+            return Err(
+                Problem::new(format!("these files each require the next: {} → {name}", running.join(" → "))).help(help)
+            );
         }
         let main = self.load_file(lua, package, path)?;
         let _running = Running::enter(self, name);
@@ -183,7 +197,8 @@ struct Running<'a>(&'a Host, Option<Random>);
 
 impl<'a> Running<'a> {
     fn enter(host: &'a Host, name: Rc<str>) -> Self {
-        let outer = (host.phase.get() == Phase::Loading).then(|| host.side_random.replace(Random::new(xxh3_64(name.as_bytes()))));
+        let outer = (host.phase.get() == Phase::Loading)
+            .then(|| host.side_random.replace(Random::new(xxh3_64(name.as_bytes()))));
         host.modules.borrow_mut().running.push(name);
         Self(host, outer)
     }
@@ -211,7 +226,12 @@ pub(crate) fn require(lua: &mut Lua, host: &Host) -> Outcome {
 }
 
 /// Sets a global. Code caches the built-ins when it loads, so a package that shadows one must stop using that cache.
-pub(crate) fn set_global<'l>(lua: &'l Lua, globals: Table<'l>, name: Value<'l>, value: Value<'l>) -> Result<(), Problem> {
+pub(crate) fn set_global<'l>(
+    lua: &'l Lua,
+    globals: Table<'l>,
+    name: Value<'l>,
+    value: Value<'l>,
+) -> Result<(), Problem> {
     // Loops are compiled on the promise that these two are the engine's.
     if let Some(name) = name.str().filter(|name| matches!(name.bytes(), b"ipairs" | b"__each")) {
         return Err(Problem::new(format!("the global {} cannot be replaced; make it a local", name.text())));

@@ -89,7 +89,8 @@ fn keys_for_loop<'l>(lua: &'l Lua, host: &Host, table: Table<'l>) -> Table<'l> {
     }
     let orders = &mut *host.orders.borrow_mut();
     let known = orders.for_loops.get(&table.address()).and_then(|anchor| host.anchors.get(lua, *anchor).table());
-    let still_holds = |keys: &Table| keys.at(count).is_nil() && (0..count).all(|index| !table.get(keys.at(index)).is_nil());
+    let still_holds =
+        |keys: &Table| keys.at(count).is_nil() && (0..count).all(|index| !table.get(keys.at(index)).is_nil());
     known.filter(still_holds).unwrap_or_else(|| {
         orders.uses += 1;
         if (orders.uses as usize).is_multiple_of(MAX_REMEMBERED) {
@@ -106,7 +107,10 @@ fn keys_for_loop<'l>(lua: &'l Lua, host: &Host, table: Table<'l>) -> Table<'l> {
 /// The iterator of an ordered loop. Its state is the table, its keys, and how many of those have been visited.
 pub(crate) fn step(lua: &mut Lua, _: &Host) -> Outcome {
     let state = lua.named(1, "the loop's state").table()?;
-    let (Some(table), Some(keys), Seen::Number(done)) = (state.at(0).table(), state.at(1).table(), state.at(2).see()) else { return Ok(0) };
+    let (Some(table), Some(keys), Seen::Number(done)) = (state.at(0).table(), state.at(1).table(), state.at(2).see())
+    else {
+        return Ok(0);
+    };
     Ok(give_from(lua, table, keys, done as usize).map_or(0, |done| {
         state.set(lua, 3usize, done);
         2
@@ -117,7 +121,8 @@ pub(crate) fn step(lua: &mut Lua, _: &Host) -> Outcome {
 #[inline]
 fn give_from<'l>(lua: &'l Lua, table: Table<'l>, keys: Table<'l>, start: usize) -> Option<usize> {
     let mut rest = (start..).map(|index| (index, keys.at(index))).take_while(|(_, key)| !key.is_nil());
-    let (index, key, value) = rest.find_map(|(index, key)| Some((index, key, table.get(key))).filter(|found| !found.2.is_nil()))?;
+    let (index, key, value) =
+        rest.find_map(|(index, key)| Some((index, key, table.get(key))).filter(|found| !found.2.is_nil()))?;
     lua.push(key);
     lua.push(value);
     Some(index + 1)
@@ -170,7 +175,12 @@ pub(crate) fn next(lua: &mut Lua, host: &Host) -> Outcome {
         later.filter(is_shown(table)).chain(listed).min_by(|a, b| compare(lua, a.0, b.0))
     };
     if after.is_nil() {
-        orders.for_next.remove(&table.address()).into_iter().flatten().for_each(|anchor| host.anchors.release(lua, anchor));
+        orders
+            .for_next
+            .remove(&table.address())
+            .into_iter()
+            .flatten()
+            .for_each(|anchor| host.anchors.release(lua, anchor));
     }
     if after.is_nil() || (!orders.for_next.contains_key(&table.address()) && table.hashed().nth(SMALL).is_none()) {
         let Some((key, value)) = least_after() else { return lua.give(Value::NIL) };
@@ -179,7 +189,8 @@ pub(crate) fn next(lua: &mut Lua, host: &Host) -> Outcome {
         return Ok(2);
     }
     let remembered = orders.for_next.entry(table.address());
-    let [_, keys] = *remembered.or_insert_with(|| [table, sorted_keys(lua, table)].map(|kept| host.anchors.add(lua, kept)));
+    let [_, keys] =
+        *remembered.or_insert_with(|| [table, sorted_keys(lua, table)].map(|kept| host.anchors.add(lua, kept)));
     let keys = host.anchors.get(lua, keys).table().expect("the keys were anchored");
     let (mut low, mut high) = (0, keys.array_size());
     while low < high {

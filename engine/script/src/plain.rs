@@ -33,7 +33,11 @@ pub enum Plain {
 fn nested<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<(Plain, Plain)>, D::Error> {
     thread_local!(static DEPTH: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
     let depth = DEPTH.replace(DEPTH.get() + 1);
-    let entries = if depth > 2 * MAX_DEPTH { Err(serde::de::Error::custom("tables nest too deep")) } else { Vec::deserialize(from) };
+    let entries = if depth > 2 * MAX_DEPTH {
+        Err(serde::de::Error::custom("tables nest too deep"))
+    } else {
+        Vec::deserialize(from)
+    };
     DEPTH.set(depth);
     entries
 }
@@ -63,17 +67,19 @@ impl<T: Into<Plain>> From<Option<T>> for Plain {
 }
 
 impl From<&toml::Value> for Plain {
-fn from(value: &toml::Value) -> Self {
-    match value {
-        toml::Value::String(text) => text.as_str().into(),
-        toml::Value::Integer(number) => Self::Number(*number as f64),
-        toml::Value::Float(number) => Self::Number(*number),
-        toml::Value::Boolean(flag) => Self::Bool(*flag),
-        toml::Value::Datetime(moment) => moment.to_string().into(),
-        toml::Value::Array(items) => Self::list(items.iter().map(Self::from)),
-        toml::Value::Table(fields) => Self::record(fields.iter().map(|(name, value)| (name.as_str(), Self::from(value)))),
+    fn from(value: &toml::Value) -> Self {
+        match value {
+            toml::Value::String(text) => text.as_str().into(),
+            toml::Value::Integer(number) => Self::Number(*number as f64),
+            toml::Value::Float(number) => Self::Number(*number),
+            toml::Value::Boolean(flag) => Self::Bool(*flag),
+            toml::Value::Datetime(moment) => moment.to_string().into(),
+            toml::Value::Array(items) => Self::list(items.iter().map(Self::from)),
+            toml::Value::Table(fields) => {
+                Self::record(fields.iter().map(|(name, value)| (name.as_str(), Self::from(value))))
+            }
+        }
     }
-}
 }
 
 impl Plain {
@@ -84,7 +90,13 @@ impl Plain {
 
     /// A table with named fields.
     pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        Self::Table(fields.into_iter().filter(|(_, value)| *value != Self::Nil).map(|(name, value)| (name.into(), value)).collect())
+        Self::Table(
+            fields
+                .into_iter()
+                .filter(|(_, value)| *value != Self::Nil)
+                .map(|(name, value)| (name.into(), value))
+                .collect(),
+        )
     }
 
     /// The field of that name, or `nil`.
@@ -112,7 +124,8 @@ impl Plain {
             Self::Vector(vector) => (*vector).into(),
             Self::Text(bytes) => lua.str(bytes).into(),
             Self::Table(entries) => {
-                let listed = (1..).zip(entries).take_while(|(index, (key, _))| key.number() == Some(f64::from(*index))).count();
+                let listed =
+                    (1..).zip(entries).take_while(|(index, (key, _))| key.number() == Some(f64::from(*index))).count();
                 let table = lua.table(listed, entries.len() - listed);
                 made(table);
                 entries.iter().for_each(|(key, value)| table.set(lua, key.build(lua, made), value.build(lua, made)));
@@ -126,10 +139,17 @@ impl Plain {
     }
 
     /// Copies a value of at most `room` bytes. `met` sees each table, in the order in which [`Self::build`] makes them.
-    pub(crate) fn read<'l>(lua: &'l Lua, value: Value<'l>, mut room: usize, met: &mut impl FnMut(Table<'l>)) -> Result<Self, Problem> {
+    pub(crate) fn read<'l>(
+        lua: &'l Lua,
+        value: Value<'l>,
+        mut room: usize,
+        met: &mut impl FnMut(Table<'l>),
+    ) -> Result<Self, Problem> {
         let limit = room;
         let mut spend = |bytes: usize| {
-            room = room.checked_sub(bytes).ok_or_else(|| Problem::new(format!("the value is larger than {} MiB", limit >> 20)))?;
+            room = room
+                .checked_sub(bytes)
+                .ok_or_else(|| Problem::new(format!("the value is larger than {} MiB", limit >> 20)))?;
             Ok(())
         };
         Self::read_nested(lua, value, 0, &mut spend, met)
@@ -149,14 +169,21 @@ impl Plain {
             Seen::Number(number) => Self::Number(if number.is_nan() { f64::NAN } else { number }),
             Seen::Vector(vector) => Self::Vector(Vec3::select(vector.is_nan_mask(), Vec3::NAN, vector)),
             Seen::Text(text) => Self::Text(text.bytes().into()),
-            Seen::Table(_) if depth >= MAX_DEPTH => return Err(Problem::new("the tables hold themselves, or nest more than 64 deep")),
+            Seen::Table(_) if depth >= MAX_DEPTH => {
+                return Err(Problem::new("the tables hold themselves, or nest more than 64 deep"));
+            }
             Seen::Table(table) if identify(value).is_none() => {
                 met(table);
                 let mut read = |value| Self::read_nested(lua, value, depth + 1, spend, met);
                 let entries = sorted_entries(lua, table).into_iter().map(|(key, item)| Ok((read(key)?, read(item)?)));
                 Self::Table(entries.collect::<Result<_, Problem>>()?)
             }
-            _ => return Err(Problem::new(format!("only numbers, strings, booleans, vectors and tables of them fit here, not {}", brief(lua, value)))),
+            _ => {
+                return Err(Problem::new(format!(
+                    "only numbers, strings, booleans, vectors and tables of them fit here, not {}",
+                    brief(lua, value)
+                )));
+            }
         })
     }
 }

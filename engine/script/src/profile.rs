@@ -36,7 +36,8 @@ impl Host {
                 run();
                 *profile.packages.entry(self.program.package(owner).id().into()).or_default() += start.elapsed();
                 if let Some(kind) = kind {
-                    *profile.kinds.entry(self.kinds.borrow().get(kind).name.to_string()).or_default() += start.elapsed();
+                    *profile.kinds.entry(self.kinds.borrow().get(kind).name.to_string()).or_default() +=
+                        start.elapsed();
                 }
                 *self.profile.borrow_mut() = Some(profile);
             }

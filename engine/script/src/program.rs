@@ -42,7 +42,13 @@ impl<T> Cache<T> {
     }
 
     fn keeping(&self, hashes: &FxHashSet<u64>) -> Self {
-        let kept = self.0.borrow().iter().filter(|(hash, _)| hashes.contains(hash)).map(|(h, made)| (*h, made.clone())).collect();
+        let kept = self
+            .0
+            .borrow()
+            .iter()
+            .filter(|(hash, _)| hashes.contains(hash))
+            .map(|(h, made)| (*h, made.clone()))
+            .collect();
         Self(RefCell::new(kept))
     }
 }
@@ -59,7 +65,12 @@ pub struct Program {
 
 impl Program {
     /// Puts the mods in order.
-    pub fn new(std: Arc<Package>, game: Arc<Package>, mods: &[Arc<Package>], choices: Choices) -> Result<Self, Problem> {
+    pub fn new(
+        std: Arc<Package>,
+        game: Arc<Package>,
+        mods: &[Arc<Package>],
+        choices: Choices,
+    ) -> Result<Self, Problem> {
         if let Some(other) = &game.manifest.game {
             let help = format!("play it with `reprise play {other} --mod {}`", game.id());
             return Err(Problem::new(format!("{} is a mod, not a game", game.id())).help(help));
@@ -69,7 +80,13 @@ impl Program {
         }
         let mods = load_order(&game, mods)?;
         let packages: Vec<_> = [std, game].into_iter().chain(mods).collect();
-        Ok(Self { maps: Rc::new(Maps::new(&packages)), packages, choices, chunks: Cache::default(), sheets: Cache::default() })
+        Ok(Self {
+            maps: Rc::new(Maps::new(&packages)),
+            packages,
+            choices,
+            chunks: Cache::default(),
+            sheets: Cache::default(),
+        })
     }
 
     /// Takes over what `earlier` has already parsed from the files that the two share.
@@ -89,7 +106,8 @@ impl Program {
         }
         let packages: Vec<_> = self.packages.iter().filter(|package| !gone.contains(&package.id())).cloned().collect();
         let (chunks, sheets) = Default::default();
-        Self { maps: Rc::new(Maps::new(&packages)), packages, choices: self.choices.clone(), chunks, sheets }.following(self)
+        Self { maps: Rc::new(Maps::new(&packages)), packages, choices: self.choices.clone(), chunks, sheets }
+            .following(self)
     }
 
     /// The standard library, the game, and then the mods in load order.
@@ -125,7 +143,12 @@ impl Program {
 
     /// Looks a name up as the package `author` means it. `package:name` names its package outright; a bare name is
     /// the author's, the game's or the standard library's, and failing those, that of the only mod which has it.
-    pub(crate) fn resolve<T>(&self, name: &str, author: PackageId, find: impl Fn(PackageId, &str) -> Option<T>) -> Option<T> {
+    pub(crate) fn resolve<T>(
+        &self,
+        name: &str,
+        author: PackageId,
+        find: impl Fn(PackageId, &str) -> Option<T>,
+    ) -> Option<T> {
         if let Some((package, name)) = name.split_once(':') {
             return find(self.find(package)?, name);
         }

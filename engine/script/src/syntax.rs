@@ -41,6 +41,8 @@ pub(crate) struct Variable {
     pub assigned: bool,
     /// A hash of its first value's text.
     pub first_value: u64,
+    /// Whether that text makes a table, which is then this variable's own and no alias.
+    pub makes_table: bool,
 }
 
 /// What is needed to find a file's functions and locals again after an edit.
@@ -72,7 +74,10 @@ impl Chunk {
         if source.len() > MAX_SOURCE {
             return Err(Problem::new("a script holds at most 8 MiB"));
         }
-        if let Some(at) = source.find("__each").filter(|at| !source[at + 6..].starts_with(|next: char| next.is_alphanumeric() || next == '_')) {
+        if let Some(at) = source
+            .find("__each")
+            .filter(|at| !source[at + 6..].starts_with(|next: char| next.is_alphanumeric() || next == '_'))
+        {
             return Err(Problem::new("the name __each belongs to the engine").at_byte(source.as_bytes(), at));
         }
         let source = rewrite(source);
@@ -87,8 +92,10 @@ impl Chunk {
             outline.literals.iter_mut().for_each(|literal| literal.slots.clear());
             for code in code {
                 let named = &self.draft.literals[code.literal()].slots;
-                let variable = |name: &[u8]| named.iter().find(|id| outline.variables[**id as usize].name.as_bytes() == name);
-                outline.literals[code.literal()].slots = code.captured(lua).filter_map(|name| variable(name.bytes())).copied().collect();
+                let variable =
+                    |name: &[u8]| named.iter().find(|id| outline.variables[**id as usize].name.as_bytes() == name);
+                outline.literals[code.literal()].slots =
+                    code.captured(lua).filter_map(|name| variable(name.bytes())).copied().collect();
             }
             Rc::new(outline)
         };
@@ -115,7 +122,9 @@ fn rewrite(source: &str) -> String {
         }
         What::Leave => drop(within_method.pop()),
         What::Read | What::Write if !within_method.is_empty() => drop(captured.insert(event.local)),
-        What::Declare if within_method.is_empty() => declared.push((event.local, event.mark, event.text().into_owned())),
+        What::Declare if within_method.is_empty() => {
+            declared.push((event.local, event.mark, event.text().into_owned()))
+        }
         What::Loop => insertions.extend([(event.start, " __each(".into()), (event.end, ")".into())]),
         What::Emptiness => emptiness.push((event.start, "__any".to_string())),
         What::SetGlobal => own_next |= event.text() == "next",
@@ -141,7 +150,9 @@ fn digest(text: &str) -> u64 {
 
 fn sketch(text: &str) -> Vec<u16> {
     const COMMON: [&str; 9] = ["local", "function", "end", "if", "then", "do", "return", "self", "_"];
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty() && !COMMON.contains(word));
+    let words = text
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty() && !COMMON.contains(word));
     let mut hashes: Vec<u16> = words.map(|word| xxh3_64(word.as_bytes()) as u16).collect();
     hashes.sort_unstable();
     hashes.dedup();
@@ -156,7 +167,12 @@ impl Literal {
 
     /// From 0 to 1: about what share of their words the two have in common.
     pub fn likeness(&self, other: &Self) -> f32 {
-        let ceiling = [self, other].iter().filter(|it| it.sketch.len() >= SKETCH).filter_map(|it| it.sketch.last()).min().copied();
+        let ceiling = [self, other]
+            .iter()
+            .filter(|it| it.sketch.len() >= SKETCH)
+            .filter_map(|it| it.sketch.last())
+            .min()
+            .copied();
         let count = |it: &Self| it.sketch.partition_point(|hash| *hash <= ceiling.unwrap_or(u16::MAX));
         let shared = self.sketch.iter().filter(|hash| other.sketch.binary_search(hash).is_ok()).count();
         shared as f32 / (count(self) + count(other)).saturating_sub(shared).max(1) as f32
@@ -182,26 +198,42 @@ impl Open {
 }
 
 fn survey(source: &str) -> Chunk {
-    let (mut chunk, mut open) = (Chunk::default(), vec![Open { literal: Literal::of(source, String::new(), 1), ..Open::default() }]);
+    let (mut chunk, mut open) =
+        (Chunk::default(), vec![Open { literal: Literal::of(source, String::new(), 1), ..Open::default() }]);
     let (mut numbers, mut declared, mut assigned) = (FxHashMap::default(), FxHashMap::default(), FxHashSet::default());
     walk_syntax(source, |event| {
         let (span, outline) = (event.start as usize..event.end as usize, &mut chunk.draft);
         match event.what {
-            What::Enter => open.push(Open { literal: Literal::of(&source[span], event.text().into(), event.line), ..Open::default() }),
+            What::Enter => open
+                .push(Open { literal: Literal::of(&source[span], event.text().into(), event.line), ..Open::default() }),
             What::Leave => {
                 let number = open.pop().map(|done| done.close(outline));
                 open.last_mut().into_iter().for_each(|parent| parent.children.extend(number));
             }
             What::Read | What::Write => {
                 assigned.extend((event.what == What::Write).then_some(event.local));
-                let Some((owner, inner)) = open[event.mark as usize..].split_first_mut().filter(|(_, inner)| !inner.is_empty()) else { return };
+                let Some((owner, inner)) =
+                    open[event.mark as usize..].split_first_mut().filter(|(_, inner)| !inner.is_empty())
+                else {
+                    return;
+                };
                 let number = *numbers.entry(event.local).or_insert_with(|| {
                     owner.variables.push(outline.variables.len());
                     let line = owner.literal.line;
-                    outline.variables.push(Variable { name: event.text().into(), owner: 0, line, assigned: false, first_value: 0 });
+                    outline.variables.push(Variable {
+                        name: event.text().into(),
+                        owner: 0,
+                        line,
+                        assigned: false,
+                        first_value: 0,
+                        makes_table: false,
+                    });
                     outline.variables.len() as u32 - 1
                 });
-                inner.iter_mut().filter(|it| !it.literal.slots.contains(&number)).for_each(|it| it.literal.slots.push(number));
+                inner
+                    .iter_mut()
+                    .filter(|it| !it.literal.slots.contains(&number))
+                    .for_each(|it| it.literal.slots.push(number));
             }
             What::Declare | What::DeclareAlias => drop(declared.insert(event.local, (span, event.line))),
             What::Mention => {
@@ -211,7 +243,9 @@ fn survey(source: &str) -> Chunk {
                 chunk.mentions.push((receiver.into(), name.into(), event.line));
             }
             What::Word if !chunk.words.contains(&*event.text()) => drop(chunk.words.insert(event.text().into())),
-            What::Global | What::SetGlobal => chunk.globals.push((event.text().into(), event.line, event.what == What::SetGlobal)),
+            What::Global | What::SetGlobal => {
+                chunk.globals.push((event.text().into(), event.line, event.what == What::SetGlobal))
+            }
             _ => {}
         }
     });
@@ -220,6 +254,7 @@ fn survey(source: &str) -> Chunk {
         let variable = &mut chunk.draft.variables[number as usize];
         variable.assigned = assigned.contains(&local);
         if let Some((span, line)) = declared.remove(&local) {
+            variable.makes_table = ["{", "setmetatable({"].iter().any(|start| source[span.clone()].starts_with(start));
             (variable.first_value, variable.line) = (digest(&source[span]), line);
         }
     }

@@ -34,8 +34,13 @@ impl Host {
     }
 
     pub fn run_test(&self, lua: &mut Lua, tests: Pinned, index: usize) -> Checked<()> {
-        let part = |lua, part| Named { lua, name: "the test's seed", value: tests.table(lua).at(index).table().map(|test| test.at(part)).into() };
-        let (seed, start_value) = (part(lua, 2).or(0.0, Named::number)?, Plain::read(lua, part(lua, 3).value, 1 << 20, &mut |_| {})?);
+        let part = |lua, part| Named {
+            lua,
+            name: "the test's seed",
+            value: tests.table(lua).at(index).table().map(|test| test.at(part)).into(),
+        };
+        let (seed, start_value) =
+            (part(lua, 2).or(0.0, Named::number)?, Plain::read(lua, part(lua, 3).value, 1 << 20, &mut |_| {})?);
         lua.push(part(lua, 1).value);
         self.play.replace(Play::new(seed as u64, start_value, Default::default()));
         self.start(lua)?;

@@ -7,12 +7,12 @@ use reprise_packages::Problem;
 use reprise_sim::{Contact, Handle};
 use smallvec::SmallVec;
 
+use crate::Input;
 use crate::arguments::Checked;
 use crate::host::{Host, Phase};
 use crate::kinds::Toucher;
 use crate::luau::{Lua, Value};
 use crate::program::{GAME, PackageId};
-use crate::Input;
 
 /// The length of a tick, as scripts get it.
 pub(crate) const DT: f64 = 1.0 / TICKS_PER_SECOND as f64;
@@ -27,7 +27,9 @@ impl Host {
 
     /// Fires "start" for each package that has not had it: all of them at tick 0, or a mod that was just switched on.
     pub fn start(&self, lua: &mut Lua) -> Checked<()> {
-        let is_new = |id: &PackageId| !self.play.borrow().started.iter().any(|started| started == self.program.package(*id).id());
+        let is_new = |id: &PackageId| {
+            !self.play.borrow().started.iter().any(|started| started == self.program.package(*id).id())
+        };
         let new: Vec<PackageId> = self.program.ids().filter(is_new).collect();
         self.play.borrow_mut().started = self.program.packages().iter().map(|package| package.id().into()).collect();
         let value = self.play.borrow().start_value.to_lua(lua);
@@ -104,7 +106,13 @@ impl Host {
 
     /// The table that says where, and with what, something met.
     #[inline]
-    pub fn hit<'l>(&self, lua: &'l Lua, entity: Option<Handle>, [pos, normal]: [glam::Vec3; 2], time: f64) -> Value<'l> {
+    pub fn hit<'l>(
+        &self,
+        lua: &'l Lua,
+        entity: Option<Handle>,
+        [pos, normal]: [glam::Vec3; 2],
+        time: f64,
+    ) -> Value<'l> {
         let (known, hit) = (&self.known, lua.table(0, 4));
         hit.set(lua, known.pos.str(lua), pos);
         // Adding zero turns a -0 into a 0.
@@ -119,18 +127,27 @@ impl Host {
         let (tick, now) = (self.world.borrow().tick(), self.viewpoint());
         {
             let (settings, stage) = (self.settings.borrow(), &mut *self.stage.borrow_mut());
-            stage.begin_drawing(tick, settings.view, settings.background, [self.canvas.borrow().last_viewpoint.unwrap_or(now), now]);
+            stage.begin_drawing(
+                tick,
+                settings.view,
+                settings.background,
+                [self.canvas.borrow().last_viewpoint.unwrap_or(now), now],
+            );
             self.looks.borrow_mut().draw(&mut self.world.borrow_mut(), stage);
         }
         let outer = self.phase.replace(Phase::Drawing);
-        let kinds: Vec<_> = self.kinds.borrow().ids().filter(|kind| self.kinds.borrow().get(*kind).resolved.has_draw).collect();
+        let kinds: Vec<_> =
+            self.kinds.borrow().ids().filter(|kind| self.kinds.borrow().get(*kind).resolved.has_draw).collect();
         let mut drawing = self.world.borrow().all(&kinds);
         drawing.extend(self.entities.drawing.borrow().iter());
         drawing.sort();
         drawing.dedup();
         for handle in drawing {
             let table = self.entity(lua, handle);
-            let Some((layer, draw)) = self.layer_of(handle).zip(self.field(lua, table, lua.str("draw")).function()) else { continue };
+            let Some((layer, draw)) = self.layer_of(handle).zip(self.field(lua, table, lua.str("draw")).function())
+            else {
+                continue;
+            };
             let seen = self.world.borrow_mut().sighting(handle);
             self.canvas.borrow_mut().entity = Some((layer, (seen.pose.pos - seen.before.pos).truncate()));
             lua.push(draw);

@@ -67,13 +67,18 @@ impl Vm {
         let handle = self.host().world.borrow().find(id)?;
         let look = |lua: &mut Lua, host: &Host| {
             let (table, kind) = (host.entity(lua, handle), host.world.borrow().kind_of(handle));
-            let (kind, inherited) = { (host.kinds.borrow().get(kind).name.to_string(), host.kinds.borrow().get(kind).table.table(lua)) };
+            let (kind, inherited) =
+                { (host.kinds.borrow().get(kind).name.to_string(), host.kinds.borrow().get(kind).table.table(lua)) };
             let holders = [Some(table), table.get_secret(OVERRIDES).table(), Some(inherited)];
             let named = holders.into_iter().flatten().flat_map(Table::named).map(|(name, _)| name);
             let mut seen = FxHashSet::from_iter(["touch", "untouch", "state", "is"].map(str::as_bytes));
             let names = ["pos", "vel", "angle", "spin"].map(|name| lua.str(name)).into_iter().chain(named);
-            let values = names.filter(|name| is_name(&name.text()) && seen.insert(name.bytes())).map(|name| (name, host.field(lua, table, name)));
-            let fields = values.filter(|(_, value)| value.function().is_none()).map(|(name, value)| (name.text().into(), show(lua, value, 2)));
+            let values = names
+                .filter(|name| is_name(&name.text()) && seen.insert(name.bytes()))
+                .map(|name| (name, host.field(lua, table, name)));
+            let fields = values
+                .filter(|(_, value)| value.function().is_none())
+                .map(|(name, value)| (name.text().into(), show(lua, value, 2)));
             Ok(Inspection { kind, fields: fields.collect() })
         };
         self.enter(Phase::Drawing, TICK_SECONDS, look).ok()
@@ -85,7 +90,11 @@ impl Vm {
         let seen = stage.list.visible(1.0);
         world.each_shape_in(&seen, |shape, sighting, solid| {
             let color = Color(if solid { glam::vec4(1.0, 0.75, 0.2, 0.9) } else { glam::vec4(0.3, 1.0, 0.5, 0.9) });
-            stage.list.shape(&Brush { color, stroke: 1.5, layer: DEBUG_LAYER, ..Brush::default() }, Spot::of(&sighting), shape);
+            stage.list.shape(
+                &Brush { color, stroke: 1.5, layer: DEBUG_LAYER, ..Brush::default() },
+                Spot::of(&sighting),
+                shape,
+            );
         });
         stage.list.finish();
     }

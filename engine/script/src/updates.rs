@@ -62,15 +62,23 @@ impl Updates {
     fn tidy(&self, lua: &Lua) -> usize {
         let roll = &mut *self.roll.borrow_mut();
         if roll.sorted < roll.handles.len() || roll.gaps * 8 > roll.handles.len() {
-            let entry = |(place, handle): (usize, &Handle)| (*handle, self.entities.at(lua, place), self.functions.at(lua, place));
-            let mut kept: Vec<_> = roll.handles.iter().enumerate().map(entry).filter(|(.., function)| function.is_true()).collect();
+            let entry = |(place, handle): (usize, &Handle)| {
+                (*handle, self.entities.at(lua, place), self.functions.at(lua, place))
+            };
+            let mut kept: Vec<_> =
+                roll.handles.iter().enumerate().map(entry).filter(|(.., function)| function.is_true()).collect();
             kept.sort_by_key(|(handle, ..)| *handle);
             for place in 0..roll.handles.len() {
-                let (_, entity, function) = kept.get(place).copied().unwrap_or((Handle::default(), Value::NIL, Value::NIL));
+                let (_, entity, function) =
+                    kept.get(place).copied().unwrap_or((Handle::default(), Value::NIL, Value::NIL));
                 self.entities.put(lua, place, entity);
                 self.functions.put(lua, place, function);
             }
-            *roll = Roll { sorted: kept.len(), handles: kept.into_iter().map(|(handle, ..)| handle).collect(), ..Roll::default() };
+            *roll = Roll {
+                sorted: kept.len(),
+                handles: kept.into_iter().map(|(handle, ..)| handle).collect(),
+                ..Roll::default()
+            };
         }
         roll.handles.len()
     }
@@ -79,12 +87,16 @@ impl Updates {
         let (count, dt) = (self.tidy(lua), crate::tick::DT);
         if !host.is_profiling() && !host.options.careful {
             lua.push(host.internal(lua, "run_updates"));
-            [self.entities.table(lua).into(), self.functions.table(lua).into(), count.into(), dt.into()].into_iter().for_each(|it: Value| lua.push(it));
+            [self.entities.table(lua).into(), self.functions.table(lua).into(), count.into(), dt.into()]
+                .into_iter()
+                .for_each(|it: Value| lua.push(it));
             return lua.call(4, Some(0));
         }
         for place in 0..count {
             if self.functions.at(lua, place).is_true() {
-                [self.functions.at(lua, place), self.entities.at(lua, place), dt.into()].into_iter().for_each(|it| lua.push(it));
+                [self.functions.at(lua, place), self.entities.at(lua, place), dt.into()]
+                    .into_iter()
+                    .for_each(|it| lua.push(it));
                 let handle = self.roll.borrow().handles[place];
                 host.as_kind(handle, || lua.call(2, Some(0)));
             }

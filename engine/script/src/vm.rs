@@ -81,13 +81,17 @@ impl Vm {
         machine.adopt(|lua| Host::new(lua, program.clone(), stage.clone(), options));
         machine.host().sheets.borrow_mut().finals = finals;
         let mut vm = Self { machine, base: None, bot: None, tests: None, slow_ticks: 0, compiled: 0 };
-        let ran = vm.enter(Phase::Loading, SETUP_SECONDS, |lua, host| host.install_api(lua).and_then(|()| host.run_packages(lua)));
+        let ran = vm.enter(Phase::Loading, SETUP_SECONDS, |lua, host| {
+            host.install_api(lua).and_then(|()| host.run_packages(lua))
+        });
         if vm.host().sheets.borrow().is_stale && !ran.as_ref().is_err_and(|failure| failure.is_cap) {
             return Self::load_with(program, stage, options, tests, Some(vm.host().sheets.take().masters));
         }
         ran?;
         (vm.tests, vm.base) = vm.enter(Phase::Loading, SETUP_SECONDS, |lua, host| {
-            let tests = tests.map(|(package, path)| host.load_tests(lua, program.find(package).unwrap_or(GAME), path)).transpose()?;
+            let tests = tests
+                .map(|(package, path)| host.load_tests(lua, program.find(package).unwrap_or(GAME), path))
+                .transpose()?;
             host.finish_loading(lua)?;
             Ok((tests, tests.is_none().then(|| Base::new(lua, host)).transpose()?))
         })?;
@@ -100,23 +104,37 @@ impl Vm {
     }
 
     /// Runs `body` in a phase, under the caps.
-    pub(crate) fn enter<T>(&mut self, phase: Phase, seconds: u32, body: impl FnOnce(&mut Lua, &Host) -> Checked<T>) -> Result<T, Failure> {
+    pub(crate) fn enter<T>(
+        &mut self,
+        phase: Phase,
+        seconds: u32,
+        body: impl FnOnce(&mut Lua, &Host) -> Checked<T>,
+    ) -> Result<T, Failure> {
         let (lua, host) = self.machine.parts();
         host.phase.set(phase);
         host.owner.set(GAME);
         lua.limit_time(Some(seconds));
-        let result = lua.protect(|lua| body(lua, host).inspect(|_| host.orders.borrow_mut().forget_traversals(lua, host)));
+        let result =
+            lua.protect(|lua| body(lua, host).inspect(|_| host.orders.borrow_mut().forget_traversals(lua, host)));
         lua.limit_time(None);
         result.map_err(|trouble| host.explain(trouble))?.map_err(|problem| host.blame(problem))
     }
 
     /// Runs something that may change the game, and checks that what it leaves can be saved.
-    pub(crate) fn change<T>(&mut self, seconds: u32, body: impl FnOnce(&mut Lua, &Host) -> Checked<T>) -> Result<T, Failure> {
+    pub(crate) fn change<T>(
+        &mut self,
+        seconds: u32,
+        body: impl FnOnce(&mut Lua, &Host) -> Checked<T>,
+    ) -> Result<T, Failure> {
         let base = self.base.take();
         let result = self.enter(Phase::Playing, seconds, |lua, host| {
             let result = body(lua, host)?;
             let unfinished = host.fleeting.borrow_mut().unfinished(lua, host);
-            base.as_ref().filter(|_| !unfinished.is_empty()).map(|base| base.capture(lua, host, &unfinished)).transpose().map(|_| result)
+            base.as_ref()
+                .filter(|_| !unfinished.is_empty())
+                .map(|base| base.capture(lua, host, &unfinished))
+                .transpose()
+                .map(|_| result)
         });
         self.base = base;
         result
@@ -177,7 +195,9 @@ impl Vm {
         let next = self.host().modules.borrow().sources.get(self.compiled).map(|source| (source.main, source.realm));
         let Some((main, realm)) = next else { return false };
         self.compiled += 1;
-        let compile = |lua: &mut Lua, _: &Host| Ok(main.get(lua).function().filter(|_| realm != Realm::Guest).map(|main| lua.compile_native(main)));
+        let compile = |lua: &mut Lua, _: &Host| {
+            Ok(main.get(lua).function().filter(|_| realm != Realm::Guest).map(|main| lua.compile_native(main)))
+        };
         self.enter(Phase::Drawing, u16::MAX.into(), compile).is_ok()
     }
 

@@ -154,7 +154,8 @@ impl<'a> Space<'a> {
                 let start = Mover { from: other.from - corner, delta: DVec2::ZERO, ..*other };
                 let area = start.bounds().grown(Vec2::splat(2.0 * skin(other.from) as f32));
                 tiles.along(area, (other.delta - delta).as_vec2(), |piece, origin| {
-                    let mover = Mover { shape: &piece.shape, from: corner + origin, delta, facing: DVec2::X, turn: 0.0 };
+                    let mover =
+                        Mover { shape: &piece.shape, from: corner + origin, delta, facing: DVec2::X, turn: 0.0 };
                     visit(Piece { mover, one_way: form.one_way || piece.one_way });
                 });
             }

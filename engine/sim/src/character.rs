@@ -95,7 +95,10 @@ impl<'a> Walk<'a> {
                     ..*mover
                 });
                 self.space.each_piece(body, &shift, |piece| {
-                    visit(body.handle, Piece { mover: frozen.map_or(piece.mover, |time| piece.mover.frozen(time)), ..piece });
+                    visit(
+                        body.handle,
+                        Piece { mover: frozen.map_or(piece.mover, |time| piece.mover.frozen(time)), ..piece },
+                    );
                 });
             }
         });
@@ -197,7 +200,8 @@ impl<'a> Walk<'a> {
                 if across.abs() < 1e-6 {
                     delta -= normal * delta.dot(normal);
                 } else {
-                    delta = (normal.perp() * other_delta.dot(other) - other.perp() * surface.delta.dot(normal)) / across;
+                    delta =
+                        (normal.perp() * other_delta.dot(other) - other.perp() * surface.delta.dot(normal)) / across;
                     if stride.vel.dot(other) < 0.0 {
                         stride.vel = DVec2::ZERO;
                     }
@@ -237,7 +241,8 @@ impl World {
         let (start, end) = (pose.pos.truncate().as_dvec2(), free.pos.truncate().as_dvec2());
         let mut stride = Stride { pos: end, vel: vel.truncate().as_dvec2(), ground: None, legs: Vec::new() };
         let skin = skin(start);
-        if let Some(core) = self.form(handle).shape().filter(|_| end.is_finite()).map(|shape| shape.inset(skin as f32)) {
+        if let Some(core) = self.form(handle).shape().filter(|_| end.is_finite()).map(|shape| shape.inset(skin as f32))
+        {
             let kinds = self.kinds_in(&Filter::Solids);
             let space = Space { entities: &self.entities, legs: &self.legs };
             let solids = self.indexes.prepare(&kinds, space, false);
@@ -259,7 +264,11 @@ impl World {
         let (pose, velocity, footing) = self.entities.parts::<(&mut Pose, &mut Velocity, &mut Footing)>(handle);
         *pose = Pose { pos: stride.pos.as_vec2().extend(free.pos.z), ..free };
         velocity.vel = stride.vel.as_vec2().extend(vel.z);
-        *footing = Footing { grounded: stride.ground.is_some(), ground: stride.ground, legs: first_leg..self.legs.len() as u32 };
+        *footing = Footing {
+            grounded: stride.ground.is_some(),
+            ground: stride.ground,
+            legs: first_leg..self.legs.len() as u32,
+        };
         self.entities.note_change(handle);
     }
 }

@@ -71,7 +71,8 @@ impl Contacts {
             let Some(meeting) = space.meeting(a, b) else { return true };
             let (time, normal) = (meeting.impact.time, meeting.impact.normal.as_vec2().extend(0.0));
             let places = meeting.places.map(|place| place.as_vec2().extend(0.0));
-            self.events.push(Event { order: time, touch: Touch { pair, began: Some(Contact { time, places, normal }) } });
+            self.events
+                .push(Event { order: time, touch: Touch { pair, began: Some(Contact { time, places, normal }) } });
         }
         if !space.in_contact(a, b, 1.0) {
             self.part(pair, 2.0);
@@ -111,7 +112,8 @@ impl World {
                 room
             });
         }
-        let places: Vec<_> = targets.iter().map(|(kind, list)| (*kind, self.indexes.prepare(list, space, true))).collect();
+        let places: Vec<_> =
+            targets.iter().map(|(kind, list)| (*kind, self.indexes.prepare(list, space, true))).collect();
         let mut lookups: Vec<Option<Lookup>> = kinds.ids().map(|_| None).collect();
         for &(kind, place) in &places {
             let index = self.indexes.get(place);
@@ -132,7 +134,8 @@ impl World {
             let mut query = space.entities.ecs.query::<(&Handle, BodyParts)>();
             query.iter().for_each(|(handle, parts)| {
                 let Some(lookup) = &lookups[parts.0.kind.index()] else { return };
-                let clear = |cover: &Cover| parts.3.is_none() & cover.clears(parts.2.pos.truncate(), swept_reach(parts));
+                let clear =
+                    |cover: &Cover| parts.3.is_none() & cover.clears(parts.2.pos.truncate(), swept_reach(parts));
                 if !lookup.cover.as_ref().is_some_and(clear) {
                     near.push((handle, parts, lookup.index));
                 }
@@ -143,7 +146,9 @@ impl World {
         for pair in unseen.map(|(pair, _)| *pair).collect::<Vec<_>>() {
             contacts.part(pair, -1.0);
         }
-        contacts.events.sort_unstable_by(|a, b| b.order.total_cmp(&a.order).then_with(|| b.touch.pair.cmp(&a.touch.pair)));
+        contacts
+            .events
+            .sort_unstable_by(|a, b| b.order.total_cmp(&a.order).then_with(|| b.touch.pair.cmp(&a.touch.pair)));
         if room { Ok(()) } else { Err(WorldError::Crowded) }
     }
 
@@ -208,8 +213,10 @@ fn cover_for(kind: KindId, index: &Index, space: Space) -> Option<Cover> {
         return None;
     }
     let view = space.entities.ecs.view::<BodyParts>();
-    let sample = members.list.iter().rev().step_by(members.list.len() / 32).filter(|handle| space.entities.alive(**handle));
-    let mut reaches: Vec<f32> = sample.filter_map(|h| view.get(space.entities.slot(*h).entity)).map(swept_reach).collect();
+    let sample =
+        members.list.iter().rev().step_by(members.list.len() / 32).filter(|handle| space.entities.alive(**handle));
+    let mut reaches: Vec<f32> =
+        sample.filter_map(|h| view.get(space.entities.slot(*h).entity)).map(swept_reach).collect();
     reaches.sort_by(f32::total_cmp);
     let typical = *reaches.get(reaches.len() * 7 / 8)?;
     typical.is_finite().then(|| Cover::new(&index.bounds, typical * 1.5))?

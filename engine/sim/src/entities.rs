@@ -183,8 +183,18 @@ impl Entities {
         };
         let handle = Handle { id, slot: entity.id() };
         let revision = self.slots.get(handle.slot as usize).map_or(0, |slot| slot.revision);
-        let slot =
-            Slot { entity, id, born, expires: 0, revision, teleported: 0, kind, owner, alive: true, has_touched: false };
+        let slot = Slot {
+            entity,
+            id,
+            born,
+            expires: 0,
+            revision,
+            teleported: 0,
+            kind,
+            owner,
+            alive: true,
+            has_touched: false,
+        };
         if self.slots.len() <= handle.slot as usize {
             self.slots.resize(handle.slot as usize + 1, Slot { id: EntityId(0), alive: false, ..slot });
         }

@@ -121,7 +121,9 @@ impl Index {
     #[inline]
     fn items(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
         self.grid.query(area, &mut visit);
-        (self.gridded..self.bodies.len()).filter(|&item| self.bounds[item].meets(area)).for_each(|item| visit(item as u32));
+        (self.gridded..self.bodies.len())
+            .filter(|&item| self.bounds[item].meets(area))
+            .for_each(|item| visit(item as u32));
     }
 
     /// Visits each body whose box meets `area`, once, in no particular order.

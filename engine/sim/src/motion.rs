@@ -45,9 +45,9 @@ impl World {
                 stirred[class.kind.index()] = clock;
             }
         };
-        ecs.query_mut::<Without<Free<(&Class, &mut Before, &mut Pose, &Velocity)>, &Forces>>().into_iter().for_each(
-            |(class, before, pose, velocity)| step(class, before, pose, velocity.vel * DT, velocity.spin),
-        );
+        ecs.query_mut::<Without<Free<(&Class, &mut Before, &mut Pose, &Velocity)>, &Forces>>()
+            .into_iter()
+            .for_each(|(class, before, pose, velocity)| step(class, before, pose, velocity.vel * DT, velocity.spin));
         ecs.query_mut::<Free<(&Class, &mut Before, &mut Pose, &mut Velocity, &Forces)>>().into_iter().for_each(
             |(class, before, pose, velocity, forces)| {
                 step(class, before, pose, forces.travel(velocity.vel), velocity.spin);

@@ -96,7 +96,9 @@ impl World {
     pub fn kinds_in(&self, filter: &Filter) -> SmallVec<[KindId; 16]> {
         match filter {
             Filter::Any => self.kinds.ids().collect(),
-            Filter::Solids => self.kinds.ids().filter(|kind| self.entities.members[kind.index()].may_be_solid).collect(),
+            Filter::Solids => {
+                self.kinds.ids().filter(|kind| self.entities.members[kind.index()].may_be_solid).collect()
+            }
             Filter::Families(named) => {
                 let mut kinds: SmallVec<_> = named.iter().flat_map(|kind| self.kinds.family(*kind)).copied().collect();
                 kinds.sort_unstable();
@@ -134,8 +136,15 @@ impl World {
         let (search, frame) = (self.search(&Filter::Any, None), Mover::still(&frame, area.min.midpoint(area.max), 0.0));
         search.index.near(area, search.space, |body| {
             search.space.each_piece(body, &frame, |Piece { mover, .. }| {
-                let pose = |time: f64| Pose { pos: mover.at(time).as_vec2().extend(0.0), angle: (mover.facing.to_angle() + mover.turn * time) as f32 };
-                visit(mover.shape, Sighting { handle: body.handle, look: 0, before: pose(0.0), pose: pose(1.0) }, search.space.form(body).solid);
+                let pose = |time: f64| Pose {
+                    pos: mover.at(time).as_vec2().extend(0.0),
+                    angle: (mover.facing.to_angle() + mover.turn * time) as f32,
+                };
+                visit(
+                    mover.shape,
+                    Sighting { handle: body.handle, look: 0, before: pose(0.0), pose: pose(1.0) },
+                    search.space.form(body).solid,
+                );
             });
         });
     }
@@ -143,7 +152,9 @@ impl World {
     /// Whether an entity overlaps, or rests against, any other that the filter lets through.
     pub fn touching(&mut self, handle: Handle, filter: &Filter) -> bool {
         let search = self.search(filter, Some(handle));
-        let Some(own) = Body::of(handle, search.space.entities).map(|body| body.at_rest(search.space)) else { return false };
+        let Some(own) = Body::of(handle, search.space.entities).map(|body| body.at_rest(search.space)) else {
+            return false;
+        };
         let mut touching = false;
         search.index.near(&search.space.bounds(&own), search.space, |body| {
             touching = touching || search.admit(body).is_some_and(|body| search.space.in_contact(&own, &body, 0.0));
@@ -156,7 +167,9 @@ impl World {
     pub fn cast(&mut self, mover: &Mover, filter: &Filter, ignore: Option<Handle>) -> Option<Hit> {
         let (search, mut first) = (self.search(filter, ignore), None);
         let counts = |piece: &Piece, impact: Impact| {
-            impact.time > 0.0 || mover.shape.reach() > 0.0 || gap(mover, &piece.mover, 0.0).distance > -tolerance(mover.from)
+            impact.time > 0.0
+                || mover.shape.reach() > 0.0
+                || gap(mover, &piece.mover, 0.0).distance > -tolerance(mover.from)
         };
         search.index.along(mover, 0.0, search.space, |body| {
             search.admit(body).inspect(|body| search.strike(mover, (body, 0.0), &mut first, counts));

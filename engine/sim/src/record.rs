@@ -40,7 +40,8 @@ pub struct WorldRecord {
 impl WorldRecord {
     /// Whether it could have come from a world with that many kinds and owners.
     pub fn is_sound(&self, kinds: usize, owners: usize) -> bool {
-        let fits = |it: &EntityRecord| it.kind.index() < kinds && usize::from(it.owner) < owners && it.born <= self.tick;
+        let fits =
+            |it: &EntityRecord| it.kind.index() < kinds && usize::from(it.owner) < owners && it.born <= self.tick;
         let ids = [EntityId(0)].into_iter().chain(self.entities.iter().map(|it| it.id));
         self.entities.iter().all(|it| fits(it) && it.id <= self.last_id) && ids.is_sorted_by(|a, b| a < b)
     }
@@ -73,14 +74,22 @@ impl World {
     /// Everything that later ticks depend on, and the handle of each entity in it.
     pub fn record(&mut self) -> (WorldRecord, Vec<Handle>) {
         let all = self.all(&self.kinds.ids().collect::<Vec<_>>());
-        let (slots, view) = (&self.entities.slots, self.entities.ecs.view::<(&Pose, &Velocity, Option<&Child>, Option<&Footing>)>());
+        let (slots, view) =
+            (&self.entities.slots, self.entities.ecs.view::<(&Pose, &Velocity, Option<&Child>, Option<&Footing>)>());
         let mut record = WorldRecord { tick: self.tick, last_id: self.last_id, ..WorldRecord::default() };
         record.entities.reserve(all.len());
         for &handle in &all {
             let (id, slot) = (handle.id, &slots[handle.slot as usize]);
             let Some((&pose, &velocity, child, footing)) = view.get(slot.entity) else { continue };
             let at = Placement { pose, velocity };
-            record.entities.push(EntityRecord { id, kind: slot.kind, owner: slot.owner, born: slot.born, expires: slot.expires, at });
+            record.entities.push(EntityRecord {
+                id,
+                kind: slot.kind,
+                owner: slot.owner,
+                born: slot.born,
+                expires: slot.expires,
+                at,
+            });
             record.children.extend(child.map(|child| (id, Hanging { parent: child.parent.id, local: child.local })));
             if let Some(footing) = footing.filter(|footing| footing.grounded) {
                 record.standing.push((id, footing.ground.filter(|ground| self.alive(*ground)).map(|ground| ground.id)));

@@ -214,7 +214,10 @@ fn a_steep_slope_cannot_be_walked_up_or_stood_on() {
     let mut world = world_of(&[&[], &[]]);
     wall(&mut world, rectangle(2000.0, 20.0), vec2(0.0, 26.0), 0.0);
     wall(&mut world, rectangle(2000.0, 20.0), vec2(100.0, 0.0), -1.2);
-    let (walker, dropped) = (hero(&mut world, Outline::Circle(16.0), Vec2::ZERO), hero(&mut world, Outline::Circle(16.0), vec2(150.0, -300.0)));
+    let (walker, dropped) = (
+        hero(&mut world, Outline::Circle(16.0), Vec2::ZERO),
+        hero(&mut world, Outline::Circle(16.0), vec2(150.0, -300.0)),
+    );
     assert!(walk(&mut world, walker, 300.0, 120).iter().all(|(pos, grounded)| *grounded && pos.y.abs() < 0.1));
     assert!(world.pose(dropped).pos.y.abs() < 0.1);
 }
@@ -235,7 +238,14 @@ fn a_platform_carries_its_rider_in_every_direction() {
 #[test]
 fn a_character_jumps_up_through_a_one_way_platform_and_lands_on_it() {
     let mut world = world_of(&[&[], &[]]);
-    add(&mut world, WALL, Form { solid: true, one_way: true, ..form(rectangle(200.0, 10.0)) }, vec2(0.0, -60.0), Vec2::ZERO, 0.0);
+    add(
+        &mut world,
+        WALL,
+        Form { solid: true, one_way: true, ..form(rectangle(200.0, 10.0)) },
+        vec2(0.0, -60.0),
+        Vec2::ZERO,
+        0.0,
+    );
     let hero = hero(&mut world, rectangle(20.0, 32.0), Vec2::ZERO);
     world.velocity(hero).vel.y = -400.0;
     let path = walk(&mut world, hero, 0.0, 90);
@@ -254,7 +264,8 @@ fn resting_on_a_floor_is_one_contact() {
 
 #[test]
 fn a_tile_layer_stops_rays_and_carries_a_character_out_of_its_floor() {
-    let block = TilePiece { shape: Shape::new(&rectangle(16.0, 16.0)).unwrap(), offset: Vec2::splat(8.0), one_way: false };
+    let block =
+        TilePiece { shape: Shape::new(&rectangle(16.0, 16.0)).unwrap(), offset: Vec2::splat(8.0), one_way: false };
     let cells = (0..1_000_000).map(|cell| u32::from(cell / 1000 == 900)).collect();
     let tiles = Collider::Tiles(Arc::new(Tiles::new(Vec2::splat(16.0), 1000, cells, vec![vec![], vec![block]])));
     let mut world = world_of(&[&[], &[]]);

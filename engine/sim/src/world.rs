@@ -87,7 +87,11 @@ impl World {
 
     /// Whether `count` more entities fit.
     pub fn room_for(&self, count: usize) -> Result<(), WorldError> {
-        if count > (MAX_ENTITIES - self.entities.ecs.len().min(MAX_ENTITIES)) as usize { Err(WorldError::Full) } else { Ok(()) }
+        if count > (MAX_ENTITIES - self.entities.ecs.len().min(MAX_ENTITIES)) as usize {
+            Err(WorldError::Full)
+        } else {
+            Ok(())
+        }
     }
 
     /// Adds an entity with its kind's form, look and lifetime.

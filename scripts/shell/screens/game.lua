@@ -10,7 +10,8 @@ return function(): Fields
 		state.link("Controls", "controls"),
 	}
 	if about.can_continue then
-		table.insert(items, 1, state.request("Continue", { action = "play", continue = true }))
+		local resume: Fields = state.request("Continue", { action = "play", from_save = true })
+		table.insert(items, 1, resume)
 	end
 	table.insert(items, 1, { detail = about.description })
 	return state.page(about.title, items)

@@ -15,16 +15,29 @@ pub(crate) struct Gui {
 
 impl Gui {
     pub fn new(window: &Window, screen: &Screen) -> Self {
-        let state = egui_winit::State::new(egui::Context::default(), egui::ViewportId::ROOT, window, Some(window.scale_factor() as f32), None, None);
+        let state = egui_winit::State::new(
+            egui::Context::default(),
+            egui::ViewportId::ROOT,
+            window,
+            Some(window.scale_factor() as f32),
+            None,
+            None,
+        );
         state.egui_ctx().set_theme(egui::Theme::Dark);
-        Self { state, renderer: egui_wgpu::Renderer::new(&screen.gpu.device, screen.format(), Default::default()), output: None }
+        Self {
+            state,
+            renderer: egui_wgpu::Renderer::new(&screen.gpu.device, screen.format(), Default::default()),
+            output: None,
+        }
     }
 
     /// Shows egui an event. Returns whether the game must not see it; a release always reaches the game too.
     pub fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
         let is_consumed = self.state.on_window_event(window, event).consumed;
         match event {
-            WindowEvent::KeyboardInput { event, .. } => event.state.is_pressed() && self.state.egui_ctx().text_edit_focused(),
+            WindowEvent::KeyboardInput { event, .. } => {
+                event.state.is_pressed() && self.state.egui_ctx().text_edit_focused()
+            }
             WindowEvent::MouseInput { state, .. } => state.is_pressed() && is_consumed,
             _ => false,
         }
@@ -45,13 +58,19 @@ impl Gui {
     }
 
     /// Draws what [`Self::run`] made. Returns the uploads, which must be submitted before the pass.
-    pub fn paint(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'static>, pixels: UVec2) -> Vec<wgpu::CommandBuffer> {
+    pub fn paint(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass<'static>,
+        pixels: UVec2,
+    ) -> Vec<wgpu::CommandBuffer> {
         let Some(mut output) = self.output.take() else { return Vec::new() };
         for (id, changes) in std::mem::take(&mut output.textures_delta.set) {
             changes.iter().for_each(|change| self.renderer.update_texture(&gpu.device, &gpu.queue, id, change));
         }
         let jobs = self.state.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: pixels.into(), pixels_per_point: output.pixels_per_point };
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: pixels.into(), pixels_per_point: output.pixels_per_point };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut uploads = self.renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &jobs, &screen);
         self.renderer.render(pass, &jobs, &screen);

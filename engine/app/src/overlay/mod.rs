@@ -55,7 +55,23 @@ impl Default for Tools {
     fn default() -> Self {
         let (marks, selected, traces, log, line, editing, times) = Default::default();
         let (is_paused, shows_shapes, shows_console, ticks_measured, last_tick, program) = Default::default();
-        Self { is_paused, speed: 1.0, is_shown: true, shows_shapes, shows_console, marks, selected, traces, log, line, editing, times, ticks_measured, last_tick, program }
+        Self {
+            is_paused,
+            speed: 1.0,
+            is_shown: true,
+            shows_shapes,
+            shows_console,
+            marks,
+            selected,
+            traces,
+            log,
+            line,
+            editing,
+            times,
+            ticks_measured,
+            last_tick,
+            program,
+        }
     }
 }
 
@@ -109,11 +125,16 @@ impl Tools {
         let (list, brush) = (&mut game.stage().borrow_mut().list, Brush { layer: PATH_LAYER, ..Brush::default() });
         for trace in self.traces.values() {
             for (path, color) in [(&trace.old, vec4(1.0, 0.6, 0.2, 1.0)), (&trace.new, vec4(0.3, 0.9, 1.0, 1.0))] {
-                let steps = path.range(from..=to).zip(path.range(from..=to).skip(1)).filter(|((a, _), (b, _))| **a + 1 == **b);
-                steps.for_each(|((_, a), (_, b))| list.line(&Brush { color: Color(color), ..brush }, Spot::default(), [*a, *b], 2.5));
+                let steps =
+                    path.range(from..=to).zip(path.range(from..=to).skip(1)).filter(|((a, _), (b, _))| **a + 1 == **b);
+                steps.for_each(|((_, a), (_, b))| {
+                    list.line(&Brush { color: Color(color), ..brush }, Spot::default(), [*a, *b], 2.5)
+                });
             }
         }
-        selected.inspect(|pos| list.rect(&Brush { stroke: 2.0, ..brush }, Spot::new(*pos, 0.0, Vec2::ZERO), Vec2::splat(44.0), 6.0));
+        selected.inspect(|pos| {
+            list.rect(&Brush { stroke: 2.0, ..brush }, Spot::new(*pos, 0.0, Vec2::ZERO), Vec2::splat(44.0), 6.0)
+        });
         if selected.is_some() || !self.traces.is_empty() {
             list.finish();
         }
@@ -174,10 +195,14 @@ impl App {
     /// Selects the entity under the pointer, if the player is not the one who is playing. Returns whether it tried to.
     pub fn tool_click(&mut self) -> bool {
         let (place, is_menu_open) = (self.listener().1, self.is_menu_open);
-        let (Some(tools), Some(game)) = (&mut self.tools, self.session.as_mut().map(Session::game)) else { return false };
-        let picks = tools.is_shown && !is_menu_open && (tools.is_paused || game.is_replaying() || game.fault().is_some());
+        let (Some(tools), Some(game)) = (&mut self.tools, self.session.as_mut().map(Session::game)) else {
+            return false;
+        };
+        let picks =
+            tools.is_shown && !is_menu_open && (tools.is_paused || game.is_replaying() || game.fault().is_some());
         if let Some(vm) = game.vm().filter(|_| picks) {
-            (tools.selected, tools.editing, self.is_stale) = (vm.pick(place.to_view(self.devices.pointer), 28.0 / place.scale), None, true);
+            (tools.selected, tools.editing, self.is_stale) =
+                (vm.pick(place.to_view(self.devices.pointer), 28.0 / place.scale), None, true);
         }
         picks
     }

@@ -26,7 +26,8 @@ impl Fleeting {
     /// Forgets the last one made if it is `iterator`, which a `for` is about to use up.
     #[inline]
     pub fn consume(&mut self, lua: &Lua, host: &Host, iterator: Value) {
-        let used = self.made.pop_if(|(anchor, _)| host.anchors.get(lua, *anchor) == iterator && iterator.function().is_some());
+        let used =
+            self.made.pop_if(|(anchor, _)| host.anchors.get(lua, *anchor) == iterator && iterator.function().is_some());
         used.inspect(|(anchor, _)| host.anchors.release(lua, *anchor));
     }
 
@@ -43,7 +44,8 @@ impl Fleeting {
 
 /// Whether it is a coroutine that has finished, or `coroutine.wrap`'s function for one.
 pub(crate) fn is_spent(value: Value) -> bool {
-    let wrapped = value.function().filter(|function| function.code().is_none()).and_then(|function| function.slots().next());
+    let wrapped =
+        value.function().filter(|function| function.code().is_none()).and_then(|function| function.slots().next());
     wrapped.unwrap_or(value).is_finished_thread()
 }
 

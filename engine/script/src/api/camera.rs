@@ -20,7 +20,8 @@ pub(crate) fn zoom(given: Named) -> Checked<f32> {
 impl Host {
     /// Moves the camera after what it follows.
     pub fn track_camera(&self, snap: bool) {
-        let (camera, settings, world) = (&mut self.play.borrow_mut().camera, self.settings.borrow(), &mut *self.world.borrow_mut());
+        let (camera, settings, world) =
+            (&mut self.play.borrow_mut().camera, self.settings.borrow(), &mut *self.world.borrow_mut());
         if let Some(target) = camera.follow.and_then(|follow| world.find(follow.entity)) {
             camera.track(world.pose(target).pos.truncate(), settings.first_viewpoint(), settings.view, snap);
         }
@@ -47,13 +48,16 @@ fn new_index(lua: &mut Lua, host: &Host) -> Outcome {
 
 fn follow(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("the camera")?;
-    let (target, mut options) = (lua.named(1, "what to follow").optional(Named::entity)?, lua.named(2, "the options").options()?);
-    let (offset, lag) = (options.take("offset").or(Vec2::ZERO, Named::flat)?, options.take("lag").or(0.15, Named::amount)?);
+    let (target, mut options) =
+        (lua.named(1, "what to follow").optional(Named::entity)?, lua.named(2, "the options").options()?);
+    let (offset, lag) =
+        (options.take("offset").or(Vec2::ZERO, Named::flat)?, options.take("lag").or(0.15, Named::amount)?);
     let (min, max) = (options.take("min").optional(Named::flat)?, options.take("max").optional(Named::flat)?);
     let limits = min.or(max).map(|_| [min.unwrap_or(Vec2::splat(-1e9)), max.unwrap_or(Vec2::splat(1e9))]);
     let snap = options.take("snap").flag()?;
     options.finish()?;
-    host.play.borrow_mut().camera.follow = target.map(|target| Follow { entity: target.handle.id, offset, lag, limits });
+    host.play.borrow_mut().camera.follow =
+        target.map(|target| Follow { entity: target.handle.id, offset, lag, limits });
     if let Some(target) = target.filter(|target| snap && host.world.borrow().alive(target.handle)) {
         host.settle(lua, target.handle)?;
         host.track_camera(true);
@@ -64,7 +68,8 @@ fn follow(lua: &mut Lua, host: &Host) -> Outcome {
 
 fn shake(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("camera.shake")?;
-    let (strength, seconds) = (lua.named(1, "the strength").amount()?, lua.named(2, "the seconds").or(0.35, |it| it.within(0.0..=60.0))?);
+    let (strength, seconds) =
+        (lua.named(1, "the strength").amount()?, lua.named(2, "the seconds").or(0.35, |it| it.within(0.0..=60.0))?);
     host.stage.borrow_mut().shake(host.world.borrow().tick(), strength, seconds as f32);
     Ok(0)
 }

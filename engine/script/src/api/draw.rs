@@ -56,7 +56,8 @@ pub(super) fn brush(options: &mut Options, layer: f32) -> Checked<Brush> {
 pub(super) fn sheet(options: &mut Options) -> Checked<Sheet> {
     let mut count = |name| options.take(name).or(1, |given| given.count(1..=4096));
     let sheet = Sheet { frames: count("frames")?, rows: count("rows")?, ..Sheet::default() };
-    let (region, scale) = (options.take("region").or(sheet.region, region)?, options.take("scale").or(sheet.scale, Named::both_axes)?);
+    let (region, scale) =
+        (options.take("region").or(sheet.region, region)?, options.take("scale").or(sheet.scale, Named::both_axes)?);
     Ok(Sheet { region, scale: scale * Vec2::new(if options.take("flip").flag()? { -1.0 } else { 1.0 }, 1.0), ..sheet })
 }
 
@@ -66,10 +67,18 @@ impl<'l> Call<'l> {
             let help = "draw from on(\"draw\", …) or from a kind's draw".to_string();
             return Err(Problem::new("draw can only be used while drawing").help(help));
         }
-        let (mut options, (layer, travel)) = (lua.named(place, "the options").options()?, host.canvas.borrow().entity.unwrap_or((WORLD_LAYER, Vec2::ZERO)));
+        let (mut options, (layer, travel)) = (
+            lua.named(place, "the options").options()?,
+            host.canvas.borrow().entity.unwrap_or((WORLD_LAYER, Vec2::ZERO)),
+        );
         let (brush, angle) = (brush(&mut options, layer)?, options.take("angle").or(0.0, Named::real)?);
         let own = options.take("vel").optional(Named::flat)?.map(|vel| vel * reprise_geometry::DT);
-        Ok(Self { options, brush, angle, travel: own.unwrap_or(if brush.parallax == 0.0 { Vec2::ZERO } else { travel }) })
+        Ok(Self {
+            options,
+            brush,
+            angle,
+            travel: own.unwrap_or(if brush.parallax == 0.0 { Vec2::ZERO } else { travel }),
+        })
     }
 
     /// The middle of a box of that size whose `anchor` is at `pos`.
@@ -87,7 +96,8 @@ impl<'l> Call<'l> {
 }
 
 fn sprite(lua: &mut Lua, host: &Host) -> Outcome {
-    let (mut call, asset) = (Call::new(lua, host, 3)?, host.asset(&lua.named(1, "the picture").text()?, host.author(lua), PICTURES)?);
+    let (mut call, asset) =
+        (Call::new(lua, host, 3)?, host.asset(&lua.named(1, "the picture").text()?, host.author(lua), PICTURES)?);
     let (middle, mut sheet) = (call.anchored(lua.named(2, "the position").flat()?)?, sheet(&mut call.options)?);
     sheet.size = call.options.take("size").optional(Named::both_axes)?;
     call.brush.color = call.options.take("tint").or(call.brush.color, Named::color)?;
@@ -100,18 +110,22 @@ fn sprite(lua: &mut Lua, host: &Host) -> Outcome {
 
 fn rect(lua: &mut Lua, host: &Host) -> Outcome {
     let (mut call, size) = (Call::new(lua, host, 3)?, lua.named(2, "the size").both_axes()?);
-    let (middle, radius) = (call.anchored(lua.named(1, "the position").flat()?)?, call.options.take("radius").or(0.0, Named::amount)?);
+    let (middle, radius) =
+        (call.anchored(lua.named(1, "the position").flat()?)?, call.options.take("radius").or(0.0, Named::amount)?);
     call.finish(host, |stage, brush, at| stage.list.rect(brush, at(middle(size)), size, radius))
 }
 
 fn circle(lua: &mut Lua, host: &Host) -> Outcome {
     let (pos, radius) = (lua.named(1, "the position").flat()?, lua.named(2, "the radius").real()?.max(0.0));
-    Call::new(lua, host, 3)?.finish(host, |stage, brush, at| stage.list.rect(brush, at(pos), Vec2::splat(radius * 2.0), radius))
+    Call::new(lua, host, 3)?
+        .finish(host, |stage, brush, at| stage.list.rect(brush, at(pos), Vec2::splat(radius * 2.0), radius))
 }
 
 fn lines(host: &Host, mut call: Call, points: &[Vec2]) -> Outcome {
     let width = call.options.take("width").or(2.0, Named::amount)?;
-    call.finish(host, |stage, brush, at| points.array_windows().for_each(|ends| stage.list.line(brush, at(Vec2::ZERO), *ends, width)))
+    call.finish(host, |stage, brush, at| {
+        points.array_windows().for_each(|ends| stage.list.line(brush, at(Vec2::ZERO), *ends, width))
+    })
 }
 
 fn line(lua: &mut Lua, host: &Host) -> Outcome {
@@ -135,7 +149,11 @@ fn outline(lua: &mut Lua, host: &Host) -> Outcome {
 /// The text in the first argument, and how to set it.
 fn lettering(lua: &Lua, host: &Host, options: &mut Options) -> Checked<(String, Lettering)> {
     let given = lua.named(1, "the text");
-    let text = if matches!(given.value.see(), Seen::Number(_)) { crate::describe::show(lua, given.value, 0) } else { given.text()?.into() };
+    let text = if matches!(given.value.see(), Seen::Number(_)) {
+        crate::describe::show(lua, given.value, 0)
+    } else {
+        given.text()?.into()
+    };
     if text.len() > MAX_TEXT {
         return Err(Problem::new("one text holds at most 20,000 bytes"));
     }
@@ -144,13 +162,17 @@ fn lettering(lua: &Lua, host: &Host, options: &mut Options) -> Checked<(String, 
         Some("bold") => Face::Bold,
         Some("italic") => Face::Italic,
         Some(path) => {
-            let help = |problem: Problem| problem.help("a font is \"sans\", \"bold\", \"italic\" or a file".to_string());
+            let help =
+                |problem: Problem| problem.help("a font is \"sans\", \"bold\", \"italic\" or a file".to_string());
             let file = host.asset(path, host.author(lua), FONTS).map_err(help)?;
             let is_font = host.stage.borrow().list.fonts.borrow_mut().load(&file);
-            is_font.then_some(Face::File(file)).ok_or_else(|| Problem::new(format!("\"{path}\" cannot be read as a font")))?
+            is_font
+                .then_some(Face::File(file))
+                .ok_or_else(|| Problem::new(format!("\"{path}\" cannot be read as a font")))?
         }
     };
-    let align = [Align::Left, Align::Center, Align::Right][options.take("align").or(0, |it| it.choice(&["left", "center", "right"]))?];
+    let align = [Align::Left, Align::Center, Align::Right]
+        [options.take("align").or(0, |it| it.choice(&["left", "center", "right"]))?];
     let size = options.take("size").or(20.0, |given| given.within(0.0..=4096.0))?.max(0.01) as f32;
     Ok((text, Lettering { face, size, width: options.take("width").optional(Named::amount)?, align }))
 }

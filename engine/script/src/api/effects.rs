@@ -32,10 +32,12 @@ fn pick(host: &Host, [low, high]: [f32; 2]) -> f32 {
 fn play(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("sound")?;
     let (given, mut options) = (lua.named(1, "the sound"), lua.named(2, "the options").options()?);
-    let sounds = given.names()?.iter().map(|name| host.asset(name, host.author(lua), SOUNDS)).collect::<Checked<Vec<_>>>()?;
+    let sounds =
+        given.names()?.iter().map(|name| host.asset(name, host.author(lua), SOUNDS)).collect::<Checked<Vec<_>>>()?;
     let chosen = (pick(host, [0.0, sounds.len() as f32]) as usize).min(sounds.len().saturating_sub(1));
     let sound = sounds.into_iter().nth(chosen).ok_or_else(|| given.wrong("a file, or a list of files to pick from"))?;
-    let (volume, pitch) = (volume(&mut options)?, pick(host, options.take("pitch").or([1.0; 2], Named::range)?).clamp(0.1, 8.0));
+    let (volume, pitch) =
+        (volume(&mut options)?, pick(host, options.take("pitch").or([1.0; 2], Named::range)?).clamp(0.1, 8.0));
     let pan = options.take("pan").or(0.0, Named::real)?.clamp(-1.0, 1.0);
     options.finish()?;
     host.stage.borrow_mut().cue(Cue { sound, volume, pitch, pan });
@@ -45,7 +47,9 @@ fn play(lua: &mut Lua, host: &Host) -> Outcome {
 fn music(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("sound")?;
     let name = lua.named(1, "the music").unless_off(|given| {
-        let (package, path) = host.asset(&given.text()?, host.author(lua), SOUNDS).and(host.find_file(&given.text()?, host.author(lua)))?;
+        let (package, path) = host
+            .asset(&given.text()?, host.author(lua), SOUNDS)
+            .and(host.find_file(&given.text()?, host.author(lua)))?;
         Ok(format!("{}:{path}", host.program.package(package).id()))
     })?;
     let mut options = lua.named(2, "the options").options()?;
@@ -64,7 +68,10 @@ fn burst(lua: &mut Lua, host: &Host) -> Outcome {
     let burst = Burst {
         pos: options.take("pos").flat()?,
         radius: options.take("radius").or(0.0, Named::amount)?,
-        count: options.take("count").or(12, |given| given.count(0..=100_000)).map(|count| if pieces > 0 { pieces * pieces } else { count })?,
+        count: options
+            .take("count")
+            .or(12, |given| given.count(0..=100_000))
+            .map(|count| if pieces > 0 { pieces * pieces } else { count })?,
         angle: options.take("angle").or(0.0, Named::real)?,
         spread: options.take("spread").or(TAU, Named::real)?,
         speed: options.take("speed").or([40.0, 160.0], Named::range)?,

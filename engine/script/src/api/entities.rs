@@ -11,7 +11,13 @@ use crate::luau::{Lua, Outcome};
 
 pub(super) fn install(globals: Library, methods: Library) {
     globals.add("spawn", spawn);
-    methods.add("is", is).add("touching", touching).add("move", nudge).add("attach", attach).add("detach", detach).add("remove", remove);
+    methods
+        .add("is", is)
+        .add("touching", touching)
+        .add("move", nudge)
+        .add("attach", attach)
+        .add("detach", detach)
+        .add("remove", remove);
 }
 
 #[inline]
@@ -29,10 +35,14 @@ pub(super) fn living(lua: &Lua, host: &Host, method: &str) -> Checked<Option<Han
 
 fn spawn(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("spawn")?;
-    let (kind, fields) = (host.kind(lua.named(1, "what to spawn"))?, lua.named(2, "the fields").optional(Named::table)?);
+    let (kind, fields) =
+        (host.kind(lua.named(1, "what to spawn"))?, lua.named(2, "the fields").optional(Named::table)?);
     let mut at = host.kinds.borrow().get(kind).resolved.at;
     for (key, value) in fields.into_iter().flat_map(|fields| fields.hashed()) {
-        if let Some(name) = ["pos", "vel", "angle", "spin"].into_iter().find(|name| key.str().is_some_and(|key| key.bytes() == name.as_bytes())) {
+        if let Some(name) = ["pos", "vel", "angle", "spin"]
+            .into_iter()
+            .find(|name| key.str().is_some_and(|key| key.bytes() == name.as_bytes()))
+        {
             set_placement(&mut at, Named { lua, name, value })?;
         }
     }
@@ -59,7 +69,8 @@ fn nudge(lua: &mut Lua, host: &Host) -> Outcome {
 }
 
 fn attach(lua: &mut Lua, host: &Host) -> Outcome {
-    let (parent, offset) = (lua.named(2, "the parent").entity()?.handle, lua.named(3, "the offset").optional(Named::vector)?);
+    let (parent, offset) =
+        (lua.named(2, "the parent").entity()?.handle, lua.named(3, "the offset").optional(Named::vector)?);
     let Some(child) = living(lua, host, ":attach")? else { return lua.give(lua.arg(1)) };
     if host.world.borrow().alive(parent) {
         [child, parent].into_iter().try_for_each(|handle| host.guard_position(lua, handle))?;

@@ -28,7 +28,11 @@ impl Events {
     pub fn add(&mut self, event: &[u8], handler: Handler) -> usize {
         let handlers = self.handlers.entry(event.into()).or_default();
         // Load order is by package, even for a module that a later package is the first to require.
-        let place = if handler.from_play { handlers.len() } else { handlers.partition_point(|other| other.package <= handler.package) };
+        let place = if handler.from_play {
+            handlers.len()
+        } else {
+            handlers.partition_point(|other| other.package <= handler.package)
+        };
         handlers.insert(place, handler);
         handlers.len()
     }
@@ -44,14 +48,18 @@ impl Host {
         let below = lua.height() - arguments;
         let mut packages: SmallVec<[PackageId; 8]> = SmallVec::new();
         // On the stack they are safe from a handler that adds or removes others.
-        for handler in self.events.borrow().handlers.get(event).into_iter().flatten().filter(|handler| wanted(handler.package)) {
+        for handler in
+            self.events.borrow().handlers.get(event).into_iter().flatten().filter(|handler| wanted(handler.package))
+        {
             lua.push(self.anchors.get(lua, handler.function));
             packages.push(handler.package);
         }
         for (index, package) in packages.into_iter().enumerate() {
             lua.push(lua.arg(below + arguments + index + 1));
             (1..=arguments).for_each(|argument| lua.push(lua.arg(below + argument)));
-            self.on_behalf(if package == crate::program::STD { self.owner.get() } else { package }, None, || lua.call(arguments, Some(0)));
+            self.on_behalf(if package == crate::program::STD { self.owner.get() } else { package }, None, || {
+                lua.call(arguments, Some(0))
+            });
         }
         lua.truncate(below);
     }
@@ -62,12 +70,16 @@ fn on(lua: &mut Lua, host: &Host) -> Outcome {
     let from_play = host.phase.get() != Phase::Loading;
     let package = if from_play { host.may_change("on").map(|()| host.author(lua))? } else { host.definer(lua).package };
     if !from_play {
-        let (roots, key) = (host.known.roots.table(lua), lua.str(format!("on {}/{event}", host.program.package(package).id())));
+        let (roots, key) =
+            (host.known.roots.table(lua), lua.str(format!("on {}/{event}", host.program.package(package).id())));
         let list = roots.get(key).table().unwrap_or_else(|| lua.table(0, 0));
         list.set(lua, list.items().count() + 1, function);
         roots.set(lua, key, list);
     }
-    let count = host.events.borrow_mut().add(event.as_bytes(), Handler { function: host.anchors.add(lua, function), package, from_play });
+    let count = host
+        .events
+        .borrow_mut()
+        .add(event.as_bytes(), Handler { function: host.anchors.add(lua, function), package, from_play });
     if count > MAX_HANDLERS {
         return Err(Problem::new(format!("\"{event}\" has more than 100,000 handlers")));
     }
@@ -81,7 +93,9 @@ fn off(lua: &mut Lua, host: &Host) -> Outcome {
     let Some(handlers) = events.handlers.get_mut(event.as_bytes()) else { return Ok(0) };
     match handlers.iter().rposition(|handler| host.anchors.get(lua, handler.function) == function) {
         Some(place) if handlers[place].from_play => host.anchors.release(lua, handlers.remove(place).function),
-        Some(_) => return Err(Problem::new("off takes away only handlers that were added in play; give this one a condition")),
+        Some(_) => {
+            return Err(Problem::new("off takes away only handlers that were added in play; give this one a condition"));
+        }
         None => {}
     }
     Ok(0)

@@ -18,7 +18,8 @@ impl Host {
         let settings = self.settings.borrow();
         let known = || settings.actions.iter().map(|action| action.name.as_str());
         if settings.names_actions && !known().any(|known| known == name) {
-            let help = did_you_mean(name, known()).unwrap_or_else(|| format!("the game has {}", known().collect::<Vec<_>>().join(", ")));
+            let help = did_you_mean(name, known())
+                .unwrap_or_else(|| format!("the game has {}", known().collect::<Vec<_>>().join(", ")));
             return Err(Problem::new(format!("no action named \"{name}\"")).help(help));
         }
         Ok(())

@@ -27,7 +27,8 @@ use crate::{data, entity, loading, modules, order};
 pub(crate) const VIEW: Value = Value::secret(3);
 
 /// What Luau offers that could reach outside the game or tell one run from another.
-const FORBIDDEN: [&str; 9] = ["os", "debug", "getfenv", "setfenv", "newproxy", "gcinfo", "collectgarbage", "loadstring", "_G"];
+const FORBIDDEN: [&str; 9] =
+    ["os", "debug", "getfenv", "setfenv", "newproxy", "gcinfo", "collectgarbage", "loadstring", "_G"];
 
 /// A table being filled with bindings.
 #[derive(Clone, Copy)]
@@ -89,17 +90,37 @@ impl Host {
         globals.set("vec", globals.library("vector").table.field(lua, "create")).set("next", self.known.next.get(lua));
         globals.add("pairs", order::pairs).add("__each", order::each).add("__anynext", order::any_next);
         globals.add("rawget", entity::raw_get).add("rawset", entity::raw_set).add("require", modules::require);
-        globals.add("game", loading::game).add("patch", loading::patch).add("replace", loading::replace).add("setting", loading::setting);
-        globals.add("data", data::data).library("cell").add("kind", data::cell_kind).add("path", data::cell_path).add("fail", data::cell_fail);
-        internals.add("define", loading::define).set("step", self.known.step.get(lua)).set("methods", self.known.methods.get(lua));
+        globals
+            .add("game", loading::game)
+            .add("patch", loading::patch)
+            .add("replace", loading::replace)
+            .add("setting", loading::setting);
+        globals
+            .add("data", data::data)
+            .library("cell")
+            .add("kind", data::cell_kind)
+            .add("path", data::cell_path)
+            .add("fail", data::cell_fail);
+        internals
+            .add("define", loading::define)
+            .set("step", self.known.step.get(lua))
+            .set("methods", self.known.methods.get(lua));
         internals.library("row").add("__index", data::row_index).add("__newindex", data::row_new_index);
-        internals.set("entity", self.entities.metatable.get(lua)).library("entity").set("__metatable", false).add("__index", entity::index).add("__newindex", entity::new_index).add("__tostring", entity::to_string);
+        internals
+            .set("entity", self.entities.metatable.get(lua))
+            .library("entity")
+            .set("__metatable", false)
+            .add("__index", entity::index)
+            .add("__newindex", entity::new_index)
+            .add("__tostring", entity::to_string);
         base::install(globals, internals);
         entities::install(globals, internals.library("methods"));
         events::install(globals);
         shapes::install(globals);
         kinds::install(globals.library("kinds"));
-        world::install(globals.set("world", self.known.world.get(lua)).library("world").set("view", self.settings.borrow().view));
+        world::install(
+            globals.set("world", self.known.world.get(lua)).library("world").set("view", self.settings.borrow().view),
+        );
         timers::install(globals.library("world"), internals.library("methods"));
         spawner::install(globals.library("spawner"));
         trajectory::install(globals.library("trajectory"));

@@ -7,7 +7,12 @@ use crate::host::Host;
 use crate::luau::{Lua, Outcome, Value};
 
 pub(super) fn install(globals: Library) {
-    globals.add("point", point).add("circle", circle).add("box", rectangle).add("capsule", capsule).add("polygon", polygon);
+    globals
+        .add("point", point)
+        .add("circle", circle)
+        .add("box", rectangle)
+        .add("capsule", capsule)
+        .add("polygon", polygon);
     globals.add("tile_layer", tile_layer);
 }
 
@@ -47,5 +52,13 @@ fn tile_layer(lua: &mut Lua, host: &Host) -> Outcome {
     let (id, _) = host.find_tile_layer((package, &path), lua.named(2, "the layer"), &class)?;
     let map = lua.str(format!("{}:{path}", host.program.package(package).id()));
     // Maps from before Tiled 1.2 number no layers.
-    give(lua, "tiles", &[("map", map.into()), ("layer", if id > 0 { f64::from(id).into() } else { lua.arg(2) }), ("class", lua.arg(3))])
+    give(
+        lua,
+        "tiles",
+        &[
+            ("map", map.into()),
+            ("layer", if id > 0 { f64::from(id).into() } else { lua.arg(2) }),
+            ("class", lua.arg(3)),
+        ],
+    )
 }

@@ -29,7 +29,9 @@ fn ring(lua: &mut Lua, host: &Host) -> Outcome {
 }
 
 fn fan(lua: &mut Lua, host: &Host) -> Outcome {
-    spawn(lua, host, |it| Ok((Pattern::Fan { spread: it.take("spread").number()?, radius: radius(it)? }, count(it, "count")?)))
+    spawn(lua, host, |it| {
+        Ok((Pattern::Fan { spread: it.take("spread").number()?, radius: radius(it)? }, count(it, "count")?))
+    })
 }
 
 fn line(lua: &mut Lua, host: &Host) -> Outcome {
@@ -45,7 +47,8 @@ fn grid(lua: &mut Lua, host: &Host) -> Outcome {
 
 fn scatter(lua: &mut Lua, host: &Host) -> Outcome {
     spawn(lua, host, |it| {
-        let (size, spread) = (it.take("size").or(glam::Vec2::ZERO, Named::both_axes)?, it.take("spread").or(TAU, Named::number)?);
+        let (size, spread) =
+            (it.take("size").or(glam::Vec2::ZERO, Named::both_axes)?, it.take("spread").or(TAU, Named::number)?);
         Ok((Pattern::Scatter { radius: radius(it)?, size, spread }, count(it, "count")?))
     })
 }
@@ -55,9 +58,13 @@ fn spawn(lua: &mut Lua, host: &Host, read: impl FnOnce(&mut Options) -> Checked<
     host.may_change("spawner")?;
     let (kind, mut options) = (host.kind(lua.named(1, "what to spawn"))?, lua.named(2, "the pattern").options()?);
     let ((pattern, count), usual) = (read(&mut options)?, host.kinds.borrow().get(kind).resolved.at);
-    let (pos, angle) = (options.take("pos").or(usual.pose.pos, Named::vector)?, options.take("angle").or(usual.pose.angle.into(), Named::number)?);
+    let (pos, angle) = (
+        options.take("pos").or(usual.pose.pos, Named::vector)?,
+        options.take("angle").or(usual.pose.angle.into(), Named::number)?,
+    );
     let speeds = options.take("speed").optional(Named::range)?;
-    let (vel, spin) = (options.take("vel").optional(Named::vector)?, options.take("spin").or(usual.velocity.spin, Named::real)?);
+    let (vel, spin) =
+        (options.take("vel").optional(Named::vector)?, options.take("spin").or(usual.velocity.spin, Named::real)?);
     let vel = vel.or(speeds.is_none().then_some(usual.velocity.vel));
     host.world.borrow().room_for(count).map_err(Problem::new)?;
     let (rest, owner) = (options.rest(), host.author(lua));

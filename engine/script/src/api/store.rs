@@ -34,11 +34,16 @@ fn set(lua: &mut Lua, host: &Host) -> Outcome {
     let (key, value) = (lua.named(1, "the key").text()?, Plain::read(lua, lua.arg(2), MAX_BYTES, &mut |_| {})?);
     let play = &mut *host.play.borrow_mut();
     let own = play.store.entry(host.program.package(host.author(lua)).id().into()).or_default();
-    let others: usize = own.iter().filter(|(other, _)| **other != key).map(|(key, value)| key.len() + weight(value)).sum();
+    let others: usize =
+        own.iter().filter(|(other, _)| **other != key).map(|(key, value)| key.len() + weight(value)).sum();
     if others + key.len() + weight(&value) > MAX_BYTES {
         return Err(Problem::new("a package's store holds at most 16 MiB"));
     }
-    if value == Plain::Nil { own.remove(&*key) } else { own.insert(key.into(), value) };
+    if value == Plain::Nil {
+        own.remove(&*key)
+    } else {
+        own.insert(key.into(), value)
+    };
     host.output.borrow_mut().store_changed = true;
     Ok(0)
 }

@@ -39,7 +39,8 @@ fn predict(lua: &mut Lua, host: &Host) -> Outcome {
     thread_local!(static POINTS: RefCell<Vec<Vec3>> = RefCell::default());
     host.may_look("trajectory")?;
     lua.collect_step();
-    let ((mut form, mut at, own), mut options) = (flyer(lua.named(1, "what flies"), host)?, lua.named(2, "the launch").options()?);
+    let ((mut form, mut at, own), mut options) =
+        (flyer(lua.named(1, "what flies"), host)?, lua.named(2, "the launch").options()?);
     for name in ["pos", "vel", "angle", "spin"] {
         options.take(name).optional(|given| set_placement(&mut at, given))?;
     }
@@ -57,7 +58,8 @@ fn predict(lua: &mut Lua, host: &Host) -> Outcome {
 fn aim(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_look("trajectory")?;
     let ((form, at, _), mut options) = (flyer(lua.named(1, "what flies"), host)?, lua.named(2, "the shot").options()?);
-    let (from, gravity) = (options.take("pos").or(at.pose.pos, Named::vector)?, options.take("gravity").or(form.gravity, Named::vector)?);
+    let (from, gravity) =
+        (options.take("pos").or(at.pose.pos, Named::vector)?, options.take("gravity").or(form.gravity, Named::vector)?);
     let (forces, target) = (Forces::new(gravity, form.drag), options.take("target"));
     let mut shot = Aim { from, forces, target: Vec3::ZERO, target_vel: Vec3::ZERO, target_forces: Forces::NONE };
     if identify(target.value).is_some() {
@@ -69,9 +71,18 @@ fn aim(lua: &mut Lua, host: &Host) -> Outcome {
         shot.target = target.vector()?;
     }
     shot.target_vel = options.take("target_vel").or(shot.target_vel, Named::vector)?;
-    let (speed, seconds) = (options.take("speed").optional(Named::amount)?, options.take("seconds").optional(|it| it.within(1e-3..=60.0))?);
+    let (speed, seconds) = (
+        options.take("speed").optional(Named::amount)?,
+        options.take("seconds").optional(|it| it.within(1e-3..=60.0))?,
+    );
     let pace = match (speed.map(f64::from), seconds, options.take("high").flag()?) {
-        (Some(speed), None, high) => if high { Pace::High(speed) } else { Pace::Low(speed) },
+        (Some(speed), None, high) => {
+            if high {
+                Pace::High(speed)
+            } else {
+                Pace::Low(speed)
+            }
+        }
         (None, Some(seconds), _) => Pace::Seconds(seconds),
         _ => return Err(Problem::new("trajectory.aim needs either a speed or the seconds of flight")),
     };

@@ -18,7 +18,11 @@ pub(super) fn install(world: Library) {
 /// A kind or a list of kinds.
 #[inline]
 pub(super) fn families(given: Named, host: &Host) -> Checked<Filter> {
-    let kinds = if given.value.table().is_some() { given.list(|name| host.kind(name))?.into() } else { [host.kind(given)?][..].into() };
+    let kinds = if given.value.table().is_some() {
+        given.list(|name| host.kind(name))?.into()
+    } else {
+        [host.kind(given)?][..].into()
+    };
     Ok(Filter::Families(kinds))
 }
 
@@ -70,7 +74,8 @@ fn get(lua: &mut Lua, host: &Host) -> Outcome {
 
 fn overlap(lua: &mut Lua, host: &Host) -> Outcome {
     let (shape, pos) = (shape(lua.named(1, "the shape"))?, lua.named(2, "the position").flat()?);
-    let ((filter, ignore), angle) = (filter(lua.named(3, "the kind"), host)?, lua.named(4, "the angle").or(0.0, Named::real)?);
+    let ((filter, ignore), angle) =
+        (filter(lua.named(3, "the kind"), host)?, lua.named(4, "the angle").or(0.0, Named::real)?);
     let mut found = host.world.borrow_mut().overlap(&shape, pos, angle, &filter);
     found.retain(|handle| Some(*handle) != ignore);
     give_entities(lua, host, found)
@@ -85,7 +90,8 @@ pub(super) fn hit<'l>(lua: &'l Lua, host: &Host, hit: Option<Hit>) -> Value<'l> 
 fn cast(lua: &mut Lua, host: &Host, shape: &Shape, first: usize) -> Outcome {
     lua.collect_step();
     let (from, to) = (lua.named(first, "the start").flat()?, lua.named(first + 1, "the end").flat()?);
-    let ((filter, ignore), angle) = (filter(lua.named(first + 2, "the kind"), host)?, lua.named(first + 3, "the angle").or(0.0, Named::real)?);
+    let ((filter, ignore), angle) =
+        (filter(lua.named(first + 2, "the kind"), host)?, lua.named(first + 3, "the angle").or(0.0, Named::real)?);
     let found = host.world.borrow_mut().cast(&Mover::new(shape, from, to, angle, angle), &filter, ignore);
     lua.give(hit(lua, host, found))
 }

@@ -16,11 +16,19 @@ impl Host {
     /// A field of an entity, as `entity[name]` gives it.
     #[inline]
     pub fn field<'l>(&self, lua: &'l Lua, table: Table<'l>, name: Str<'l>) -> Value<'l> {
-        table.get_str(name).or_else(|| identify(table.into()).map_or(Value::NIL, |entity| self.absent_field(lua, table, entity, name)))
+        table
+            .get_str(name)
+            .or_else(|| identify(table.into()).map_or(Value::NIL, |entity| self.absent_field(lua, table, entity, name)))
     }
 
     #[inline]
-    fn absent_field<'l>(&self, lua: &'l Lua, table: Table<'l>, Identity { handle, kind }: Identity, name: Str<'l>) -> Value<'l> {
+    fn absent_field<'l>(
+        &self,
+        lua: &'l Lua,
+        table: Table<'l>,
+        Identity { handle, kind }: Identity,
+        name: Str<'l>,
+    ) -> Value<'l> {
         let mut world = self.world.borrow_mut();
         let exists = world.exists(handle);
         match name.bytes() {
@@ -38,7 +46,8 @@ impl Host {
         }
         let kinds = self.kinds.borrow();
         let own = table.get_secret(OVERRIDES).table().map_or(Value::NIL, |overrides| overrides.get_str(name));
-        let found = own.or_else(|| kinds.all.get(kind.index()).map_or(Value::NIL, |kind| kind.table.table(lua).get_str(name)));
+        let found =
+            own.or_else(|| kinds.all.get(kind.index()).map_or(Value::NIL, |kind| kind.table.table(lua).get_str(name)));
         let other = match name.bytes() {
             b"grounded" if exists && world.form(handle).character => return world.grounded(handle).into(),
             _ if !found.is_nil() => return found,
@@ -52,7 +61,14 @@ impl Host {
     }
 
     /// Gives a stored entity its own value of an engine field, or with `nil`, its kind's again.
-    pub fn set_override<'l>(&self, table: Table<'l>, entity: Identity, field: Field, given: Named<'l>, author: PackageId) -> Checked<()> {
+    pub fn set_override<'l>(
+        &self,
+        table: Table<'l>,
+        entity: Identity,
+        field: Field,
+        given: Named<'l>,
+        author: PackageId,
+    ) -> Checked<()> {
         self.apply_override(entity, field, given, author).map(|()| self.keep_override(table, given, author))
     }
 
@@ -67,7 +83,13 @@ impl Host {
         }
     }
 
-    fn apply_override(&self, Identity { handle, kind }: Identity, field: Field, given: Named, author: PackageId) -> Checked<()> {
+    fn apply_override(
+        &self,
+        Identity { handle, kind }: Identity,
+        field: Field,
+        given: Named,
+        author: PackageId,
+    ) -> Checked<()> {
         let (lua, kinds) = (given.lua, self.kinds.borrow());
         let kind = kinds.get(kind);
         let author = if given.value.is_nil() { kind.author_of(given.name).package } else { author };
@@ -82,7 +104,8 @@ impl Host {
                 self.world.borrow_mut().set_form(handle, form);
             }
             Field::Look(_) => self.entities.with_extra(handle, |extra| {
-                let (appearance, number) = &mut **extra.appearance.get_or_insert_with(|| Box::new((kind.resolved.appearance.clone(), 0)));
+                let (appearance, number) =
+                    &mut **extra.appearance.get_or_insert_with(|| Box::new((kind.resolved.appearance.clone(), 0)));
                 appearance.set(given, self, author)?;
                 let mut looks = self.looks.borrow_mut();
                 looks.remove(*number);
@@ -106,8 +129,16 @@ impl Host {
     fn set_core_field(&self, handle: Handle, given: Named) -> Checked<()> {
         let mut world = self.world.borrow_mut();
         match given.name {
-            "pos" => drop(Some(given.vector()?).filter(|pos| *pos != world.pose(handle).pos).map(|pos| world.teleport(handle, pos))),
-            "angle" => drop(Some(given.real()?).filter(|angle| *angle != world.pose(handle).angle).map(|angle| world.turn_to(handle, angle))),
+            "pos" => drop(
+                Some(given.vector()?)
+                    .filter(|pos| *pos != world.pose(handle).pos)
+                    .map(|pos| world.teleport(handle, pos)),
+            ),
+            "angle" => drop(
+                Some(given.real()?)
+                    .filter(|angle| *angle != world.pose(handle).angle)
+                    .map(|angle| world.turn_to(handle, angle)),
+            ),
             "vel" => world.velocity(handle).vel = given.vector()?,
             _ => world.velocity(handle).spin = given.real()?,
         }
@@ -121,14 +152,23 @@ impl Host {
             "id" => "the engine numbers entities; keep your own number under another name",
             "alive" => "call :remove() to remove it",
             "touch" | "untouch" if given.value.table().is_some() => "these handlers belong to a kind",
-            "grounded" if world.exists(handle) && world.form(handle).character => "motion sets it; to leave the ground, set vel",
+            "grounded" if world.exists(handle) && world.form(handle).character => {
+                "motion sets it; to leave the ground, set vel"
+            }
             _ => return Ok(()),
         };
         Err(Problem::new(format!("an entity's {} cannot be set", given.name)).help(help.to_string()))
     }
 
     /// Does `entity[key] = value` for a key that its table does not hold.
-    fn set_absent_field<'l>(&self, lua: &'l Lua, table: Table<'l>, entity: Identity, key: Value<'l>, value: Value<'l>) -> Checked<()> {
+    fn set_absent_field<'l>(
+        &self,
+        lua: &'l Lua,
+        table: Table<'l>,
+        entity: Identity,
+        key: Value<'l>,
+        value: Value<'l>,
+    ) -> Checked<()> {
         self.may_change("setting an entity's field")?;
         let name = key.str().and_then(|name| str::from_utf8(name.bytes()).ok()).unwrap_or_default();
         let (given, exists) = (Named { lua, name, value }, self.world.borrow().exists(entity.handle));
@@ -146,7 +186,12 @@ pub(crate) fn index(lua: &mut Lua, host: &Host) -> Outcome {
     let (Some(table), Some(entity)) = (lua.arg(1).table(), identify(lua.arg(1))) else { return lua.give(Value::NIL) };
     lua.give(match lua.arg(2).str() {
         Some(name) => host.absent_field(lua, table, entity, name),
-        None => host.kinds.borrow().all.get(entity.kind.index()).map_or(Value::NIL, |kind| kind.table.table(lua).get(lua.arg(2))),
+        None => host
+            .kinds
+            .borrow()
+            .all
+            .get(entity.kind.index())
+            .map_or(Value::NIL, |kind| kind.table.table(lua).get(lua.arg(2))),
     })
 }
 
@@ -158,7 +203,11 @@ pub(crate) fn new_index(lua: &mut Lua, host: &Host) -> Outcome {
 
 pub(crate) fn to_string(lua: &mut Lua, host: &Host) -> Outcome {
     let (entity, kinds) = (lua.named(1, "self").entity()?, host.kinds.borrow());
-    lua.give(lua.str(format!("{}#{}", kinds.all.get(entity.kind.index()).map_or("entity", |kind| &kind.name), entity.handle.id.0)))
+    lua.give(lua.str(format!(
+        "{}#{}",
+        kinds.all.get(entity.kind.index()).map_or("entity", |kind| &kind.name),
+        entity.handle.id.0
+    )))
 }
 
 fn is_core_key(table: Value, key: Value) -> bool {
@@ -175,11 +224,17 @@ pub(crate) fn raw_get(lua: &mut Lua, _: &Host) -> Outcome {
 pub(crate) fn raw_set(lua: &mut Lua, host: &Host) -> Outcome {
     let (table, key, value) = (lua.named(1, "the first argument of rawset").table()?, lua.arg(2), lua.arg(3));
     if table.is_frozen() || matches!(key.see(), Seen::Nil) {
-        return Err(Problem::new(if table.is_frozen() { "attempt to modify a readonly table" } else { "table index is nil" }));
+        return Err(Problem::new(if table.is_frozen() {
+            "attempt to modify a readonly table"
+        } else {
+            "table index is nil"
+        }));
     }
     match identify(table.into()).filter(|_| table.get(key).is_nil()) {
         Some(entity) => host.set_absent_field(lua, table, entity, key, value)?,
-        None if table.metatable().is_some() && table.metatable() == host.internal(lua, "globals").table() => set_global(lua, table, key, value)?,
+        None if table.metatable().is_some() && table.metatable() == host.internal(lua, "globals").table() => {
+            set_global(lua, table, key, value)?
+        }
         None => table.set(lua, key, value),
     }
     lua.give(table)

@@ -42,7 +42,12 @@ impl Host {
             kind.has_spawned || kind.update.is_some() || kind.state.is_some()
         };
         if is_scripted || fields.is_some() {
-            self.furnish(lua, Identity { handle, kind: new.kind }, new, fields.and_then(|place| lua.arg(place).table()))?;
+            self.furnish(
+                lua,
+                Identity { handle, kind: new.kind },
+                new,
+                fields.and_then(|place| lua.arg(place).table()),
+            )?;
             self.call_handler(lua, handle, "spawned");
         }
         Ok(handle)
@@ -53,9 +58,11 @@ impl Host {
             let kinds = self.kinds.borrow();
             (kinds.get(new.kind).resolved.state.map(|state| state.table(lua)), kinds.get(new.kind).resolved.update)
         };
-        let is_own = |(key, _): &(Value, Value)| !key.str().is_some_and(|name| is_core_field(name.bytes())) && key.is_public();
+        let is_own =
+            |(key, _): &(Value, Value)| !key.str().is_some_and(|name| is_core_field(name.bytes())) && key.is_public();
         let given = || fields.into_iter().flat_map(Table::entries).filter(is_own);
-        let room = given().count() + state.map_or(0, |state| state.entries().count()) + 2 * usize::from(update.is_some());
+        let room =
+            given().count() + state.map_or(0, |state| state.entries().count()) + 2 * usize::from(update.is_some());
         let table = self.entities.make(lua, entity, room);
         if let Some(update) = update.and_then(|update| update.get(lua).function()) {
             self.mirror(lua, table, entity.handle);
@@ -66,7 +73,11 @@ impl Host {
         }
         let mut overrides: SmallVec<[(Field, Named); 4]> = SmallVec::new();
         for (key, value) in given() {
-            let given = Named { lua, name: key.str().and_then(|name| str::from_utf8(name.bytes()).ok()).unwrap_or_default(), value };
+            let given = Named {
+                lua,
+                name: key.str().and_then(|name| str::from_utf8(name.bytes()).ok()).unwrap_or_default(),
+                value,
+            };
             match Field::named(given.name.as_bytes()) {
                 Some(field) => overrides.push((field, given)),
                 None => self.check_settable(entity.handle, given).map(|()| table.set(lua, key, value))?,
@@ -126,7 +137,9 @@ impl Host {
             }
             for handle in batch {
                 let by_kind = self.kinds.borrow().get(self.world.borrow().kind_of(handle)).resolved.has_removed;
-                if by_kind || self.entities.existing(lua, handle).is_some_and(|table| table.field(lua, "removed").is_true()) {
+                if by_kind
+                    || self.entities.existing(lua, handle).is_some_and(|table| table.field(lua, "removed").is_true())
+                {
                     self.call_handler(lua, handle, "removed");
                     ran = true;
                 }
@@ -146,7 +159,9 @@ impl Host {
         for (name, vector) in [(self.known.pos, at.pose.pos), (self.known.vel, at.velocity.vel)] {
             table.set(lua, name.str(lua), (vector != Vec3::ZERO).then_some(vector));
         }
-        for (name, number) in [("angle", at.pose.angle), ("spin", at.velocity.spin)].into_iter().filter(|(_, number)| *number != 0.0) {
+        for (name, number) in
+            [("angle", at.pose.angle), ("spin", at.velocity.spin)].into_iter().filter(|(_, number)| *number != 0.0)
+        {
             table.set(lua, lua.str(name), number);
         }
         if let Some(overrides) = table.get_secret(OVERRIDES).table() {

@@ -23,7 +23,11 @@ const HAS_POS: usize = 1;
 /// The mirrored value if it may be taken, given the world's own.
 #[inline]
 fn sound(value: Value, current: Vec3) -> Option<Vec3> {
-    if let Seen::Vector(vector) = value.see() { Some(vector).filter(|vector| is_sane(*vector) || *vector == current) } else { None }
+    if let Seen::Vector(vector) = value.see() {
+        Some(vector).filter(|vector| is_sane(*vector) || *vector == current)
+    } else {
+        None
+    }
 }
 
 impl Host {
@@ -32,7 +36,10 @@ impl Host {
         let at = world.placement(handle);
         table.set(lua, self.known.pos.str(lua), (mirror == Mirror::Both).then_some(at.pose.pos));
         table.set(lua, self.known.vel.str(lua), (mirror != Mirror::Neither).then_some(at.velocity.vel));
-        world.set_mirror(handle, (mirror != Mirror::Neither).then(|| table.address() | (usize::from(mirror == Mirror::Both) * HAS_POS)));
+        world.set_mirror(
+            handle,
+            (mirror != Mirror::Neither).then(|| table.address() | (usize::from(mirror == Mirror::Both) * HAS_POS)),
+        );
         self.entities.with_extra(handle, |extra| extra.mirror = mirror);
     }
 
@@ -49,7 +56,8 @@ impl Host {
 
     /// Brings the world up to date with one stored entity's table. Returns what the table mirrors.
     pub(super) fn pull_one(&self, lua: &Lua, handle: Handle) -> Checked<Mirror> {
-        let mirror = self.entities.extras.borrow().get(handle.slot as usize).map_or(Mirror::Neither, |extra| extra.mirror);
+        let mirror =
+            self.entities.extras.borrow().get(handle.slot as usize).map_or(Mirror::Neither, |extra| extra.mirror);
         if mirror == Mirror::Neither {
             return Ok(mirror);
         }
@@ -58,10 +66,16 @@ impl Host {
             let given = Named { lua, name, value: table.field(lua, name) };
             sound(given.value, current).map_or_else(|| given.vector(), Ok).map_err(|problem| {
                 self.entities.spoilt.set(true);
-                self.placed(problem, self.kinds.borrow().get(self.world.borrow().kind_of(handle)).author_of("update").place)
+                self.placed(
+                    problem,
+                    self.kinds.borrow().get(self.world.borrow().kind_of(handle)).author_of("update").place,
+                )
             })
         };
-        let (vel, pos) = (read("vel", at.velocity.vel)?, if mirror == Mirror::Both { read("pos", at.pose.pos)? } else { at.pose.pos });
+        let (vel, pos) = (
+            read("vel", at.velocity.vel)?,
+            if mirror == Mirror::Both { read("pos", at.pose.pos)? } else { at.pose.pos },
+        );
         let world = &mut *self.world.borrow_mut();
         world.velocity(handle).vel = vel;
         if pos != at.pose.pos {

@@ -98,6 +98,9 @@ impl Anchors {
     #[inline]
     pub fn known_table<'l>(&self, lua: &'l Lua, index: usize, address: usize) -> Table<'l> {
         debug_assert_eq!(self.at(lua, index).address(), Some(address));
-        Table(NonNull::new(std::ptr::with_exposed_provenance_mut(address)).expect("a table has an address"), PhantomData)
+        Table(
+            NonNull::new(std::ptr::with_exposed_provenance_mut(address)).expect("a table has an address"),
+            PhantomData,
+        )
     }
 }

@@ -70,7 +70,9 @@ impl Code {
     /// The names of the variables that it captures, in the order of a closure's slots.
     pub fn captured<'l>(self, _: &'l Lua) -> impl Iterator<Item = Str<'l>> {
         // SAFETY: the prototype lasts as long as the machine, and holds its names.
-        (0..self.upvalues).filter_map(move |index| unsafe { reprise_proto_upvalue_name(self.proto, index) }).map(|name| Str(name, PhantomData))
+        (0..self.upvalues)
+            .filter_map(move |index| unsafe { reprise_proto_upvalue_name(self.proto, index) })
+            .map(|name| Str(name, PhantomData))
     }
 }
 

@@ -61,8 +61,6 @@ impl Machine {
             (*callbacks).userdata = pointer;
             (*callbacks).onallocate = Some(note_birth);
             shared.leash.get_or_init(|| Leash::new(&raw mut (*callbacks).interrupt, interrupt));
-            // Every address then prints as zero.
-            ffi::lua_setpointerencodekey(state, 0, 0, 0, 0);
             reprise_forbid_weak_tables(state);
             if ffi::luau_codegen_supported() != 0 {
                 ffi::luau_codegen_create(state);
@@ -165,7 +163,15 @@ unsafe extern "C" fn allocate(shared: *mut c_void, block: *mut c_void, old: usiz
     }
 }
 
-unsafe extern "C-unwind" fn note_birth(state: *mut lua_State, block: *mut c_void, _: usize, _: usize, _: u8, tag: c_int, _: c_int) {
+unsafe extern "C-unwind" fn note_birth(
+    state: *mut lua_State,
+    block: *mut c_void,
+    _: usize,
+    _: usize,
+    _: u8,
+    tag: c_int,
+    _: c_int,
+) {
     if (ffi::LUA_TTABLE..=ffi::LUA_TBUFFER).contains(&tag) {
         let Births { spans, count } = &mut *Lua { state }.shared().births.borrow_mut();
         *count += 1;

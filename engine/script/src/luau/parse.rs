@@ -50,12 +50,21 @@ pub struct Event {
 impl Event {
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
         // SAFETY: the walker's text lasts for as long as it lends the event.
-        String::from_utf8_lossy(if self.length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.text, self.length) } })
+        String::from_utf8_lossy(if self.length == 0 {
+            &[]
+        } else {
+            unsafe { std::slice::from_raw_parts(self.text, self.length) }
+        })
     }
 }
 
 unsafe extern "C-unwind" {
-    fn reprise_walk_syntax(source: *const u8, length: usize, listener: extern "C-unwind" fn(*mut c_void, &Event), context: *mut c_void);
+    fn reprise_walk_syntax(
+        source: *const u8,
+        length: usize,
+        listener: extern "C-unwind" fn(*mut c_void, &Event),
+        context: *mut c_void,
+    );
 }
 
 /// Tells `listener` of the source from top to bottom, or of nothing if it does not parse.
@@ -77,7 +86,10 @@ pub fn compile(source: &str) -> Result<Vec<u8>, (u32, String)> {
     let compiler = compiler.set_vector_ctor("vec").set_mutable_globals(["world", "camera", "kinds", "_G"]);
     compiler.compile(source).map_err(|error| {
         let mlua::Error::SyntaxError { message, .. } = error else { return (0, error.to_string()) };
-        let placed = message.trim_start_matches(':').split_once(": ").and_then(|(line, cause)| Some((line.parse().ok()?, cause.into())));
+        let placed = message
+            .trim_start_matches(':')
+            .split_once(": ")
+            .and_then(|(line, cause)| Some((line.parse().ok()?, cause.into())));
         placed.unwrap_or((0, message))
     })
 }

@@ -161,13 +161,20 @@ impl Lua {
         let mut run: Body = &mut run;
         // SAFETY: `run` outlasts the call, and both functions have the signature that Lua expects.
         unsafe {
-            let entries = self.shared().entries.get_or_init(|| [catch, run_body].map(|entry| Pinned::new(self, self.native(entry))));
+            let entries = self
+                .shared()
+                .entries
+                .get_or_init(|| [catch, run_body].map(|entry| Pinned::new(self, self.native(entry))));
             entries.iter().for_each(|entry| self.push(entry.get(self)));
             self.push(Value::secret((&raw mut run).expose_provenance() as u64));
             ffi::lua_pcall(self.state, 1, 0, height as c_int + 1);
         }
         self.truncate(height);
-        let unknown = || Trouble { message: "the scripts failed while handling an error".into(), frames: Vec::new(), is_cap: false };
+        let unknown = || Trouble {
+            message: "the scripts failed while handling an error".into(),
+            frames: Vec::new(),
+            is_cap: false,
+        };
         self.shared().trouble.take().map_or_else(|| result.ok_or_else(unknown), Err)
     }
 
@@ -244,7 +251,8 @@ impl Lua {
             let frames = levels.map(|level| {
                 let mut about: ffi::lua_Debug = std::mem::zeroed();
                 ffi::lua_getinfo(self.state, level, c"ln".as_ptr(), &mut about);
-                let function = (!about.name.is_null()).then(|| CStr::from_ptr(about.name).to_string_lossy().into_owned());
+                let function =
+                    (!about.name.is_null()).then(|| CStr::from_ptr(about.name).to_string_lossy().into_owned());
                 Frame { tag: reprise_frame_tag(self.state, level), line: about.currentline.max(0) as u32, function }
             });
             frames.filter(|frame| frame.tag != 0).collect()

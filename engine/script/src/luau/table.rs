@@ -188,7 +188,9 @@ impl<'l> Table<'l> {
 
     /// The first entry of the array part whose key is above `start`.
     pub fn listed_from(self, start: usize) -> Option<(Value<'l>, Value<'l>)> {
-        (start..self.array_size()).map(|index| (Value::from(index + 1), self.at(index))).find(|(_, value)| !value.is_nil())
+        (start..self.array_size())
+            .map(|index| (Value::from(index + 1), self.at(index)))
+            .find(|(_, value)| !value.is_nil())
     }
 
     /// The entries outside the array part, in an order that must never reach a script.

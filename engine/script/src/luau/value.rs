@@ -70,7 +70,12 @@ impl<'l> Str<'l> {
 impl Buffer<'_> {
     fn contents(self) -> *mut [u8] {
         // SAFETY: the length is at offset 4 of a live buffer, and the bytes are at offset 8.
-        unsafe { std::ptr::slice_from_raw_parts_mut(self.0.byte_add(8).cast().as_ptr(), self.0.byte_add(4).cast::<u32>().read() as usize) }
+        unsafe {
+            std::ptr::slice_from_raw_parts_mut(
+                self.0.byte_add(8).cast().as_ptr(),
+                self.0.byte_add(4).cast::<u32>().read() as usize,
+            )
+        }
     }
 
     pub fn to_vec(self) -> Vec<u8> {
@@ -126,7 +131,9 @@ impl<'l> Value<'l> {
             ffi::LUA_TNIL => Seen::Nil,
             ffi::LUA_TBOOLEAN => Seen::Bool(self.bits as u32 != 0),
             ffi::LUA_TNUMBER => Seen::Number(f64::from_bits(self.bits)),
-            ffi::LUA_TVECTOR => Seen::Vector([self.bits as u32, (self.bits >> 32) as u32, self.extra].map(f32::from_bits).into()),
+            ffi::LUA_TVECTOR => {
+                Seen::Vector([self.bits as u32, (self.bits >> 32) as u32, self.extra].map(f32::from_bits).into())
+            }
             ffi::LUA_TSTRING => Seen::Text(Str(self.pointer(), PhantomData)),
             ffi::LUA_TTABLE => Seen::Table(Table(self.pointer(), PhantomData)),
             ffi::LUA_TFUNCTION => Seen::Function(Function(self.pointer(), PhantomData)),
@@ -196,7 +203,8 @@ impl<'l> Value<'l> {
     pub fn is_finished_thread(self) -> bool {
         let thread = || self.pointer::<ffi::lua_State>().as_ptr();
         // SAFETY: the value is a live thread, and the calls only read its status.
-        self.tag == ffi::LUA_TTHREAD && unsafe { ffi::lua_costatus(ffi::lua_mainthread(thread()), thread()) } >= ffi::LUA_COFIN
+        self.tag == ffi::LUA_TTHREAD
+            && unsafe { ffi::lua_costatus(ffi::lua_mainthread(thread()), thread()) } >= ffi::LUA_COFIN
     }
 }
 

@@ -8,7 +8,7 @@ use reprise_sim::Timer;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::graph::{Entries, EntityFields, Graph, Object, ObjectId, SavedTask, State, Val};
+use super::graph::{EntityFields, Entries, Graph, Object, ObjectId, SavedTask, State, Val};
 use super::paths::Paths;
 use super::{Blueprint, Snapshot, Version, encode};
 use crate::api::base::is_spent;
@@ -49,7 +49,12 @@ pub(super) fn builtins<'l>(lua: &'l Lua, host: &Host) -> Vec<(String, Value<'l>)
     for (prefix, holder) in [("", lua.globals()), ("engine.", host.known.internals.table(lua))] {
         for (name, value) in holder.named() {
             all.push((format!("{prefix}{}", name.text()), value));
-            let members = value.table().map(Table::named).unwrap_or_default().into_iter().filter(|(_, member)| member.function().is_some());
+            let members = value
+                .table()
+                .map(Table::named)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|(_, member)| member.function().is_some());
             all.extend(members.map(|(member, value)| (format!("{prefix}{}.{}", name.text(), member.text()), value)));
         }
     }
@@ -64,7 +69,12 @@ fn fingerprint(object: Value) -> u64 {
             let shell = FxBuildHasher.hash_one((table.metatable().map(Table::address), table.is_frozen()));
             let entry = |key: Value, value: Value| {
                 let ((key_tag, key_bits, key_extra), (tag, bits, extra)) = (key.identity(), value.identity());
-                let words = [key_bits, bits, u64::from(key_extra) << 32 | u64::from(extra), (key_tag as u64) << 32 | tag as u64];
+                let words = [
+                    key_bits,
+                    bits,
+                    u64::from(key_extra) << 32 | u64::from(extra),
+                    (key_tag as u64) << 32 | tag as u64,
+                ];
                 xxh3_64(bytemuck::bytes_of(&words))
             };
             table.entries().fold(shell, |sum, (key, value)| sum.wrapping_add(entry(key, value)))
@@ -111,11 +121,13 @@ impl<'a, 'l> Walk<'a, 'l> {
                 if let Some(entity) = entity.filter(|entity| (self.is_alive)(entity.handle)) {
                     return Val::Entity(entity.handle.id);
                 }
-                self.known.numbered.get(&address).or_else(|| self.numbered.get(&address)).copied().unwrap_or_else(|| {
-                    let number = self.number(value, address);
-                    self.numbered.insert(address, number);
-                    number
-                })
+                self.known.numbered.get(&address).or_else(|| self.numbered.get(&address)).copied().unwrap_or_else(
+                    || {
+                        let number = self.number(value, address);
+                        self.numbered.insert(address, number);
+                        number
+                    },
+                )
             }
         }
     }
@@ -130,7 +142,13 @@ impl<'a, 'l> Walk<'a, 'l> {
             self.remains.push(table);
             return Val::Entity(entity.handle.id);
         }
-        let spent = || is_spent(value).then_some(if value.function().is_some() { "engine.spent_function" } else { "engine.spent_thread" });
+        let spent = || {
+            is_spent(value).then_some(if value.function().is_some() {
+                "engine.spent_function"
+            } else {
+                "engine.spent_thread"
+            })
+        };
         if let Some(name) = self.known.builtins.get(&address).map(String::as_str).or_else(spent)
             && let Val::Text(name) = self.value(self.lua.str(name).into())
         {
@@ -148,9 +166,11 @@ impl<'a, 'l> Walk<'a, 'l> {
 
     fn object(&mut self, object: Value<'l>) -> Option<Object> {
         Some(match object.see() {
-            Seen::Table(table) => {
-                Object::Table { entries: self.entries(table.entries()), metatable: self.value(table.metatable().into()), frozen: table.is_frozen() }
-            }
+            Seen::Table(table) => Object::Table {
+                entries: self.entries(table.entries()),
+                metatable: self.value(table.metatable().into()),
+                frozen: table.is_frozen(),
+            },
             Seen::Function(function) => {
                 let code = function.code()?;
                 let literal = (*self.known.files.get(&code.tag)?, code.literal() as u32);
@@ -166,8 +186,14 @@ impl<'a, 'l> Walk<'a, 'l> {
         let entity = identify(table.into())?;
         let is_mirrored = |key: Value| alive && key.str().is_some_and(|name| is_core_field(name.bytes()));
         let own = self.entries(table.entries().filter(|(key, _)| !is_mirrored(*key)));
-        let overrides = table.get_secret(OVERRIDES).table().map(|overrides| self.entries(overrides.entries())).unwrap_or_default();
-        (!alive || !own.is_empty() || !overrides.is_empty()).then_some(EntityFields { id: entity.handle.id, kind: entity.kind, own, overrides })
+        let overrides =
+            table.get_secret(OVERRIDES).table().map(|overrides| self.entries(overrides.entries())).unwrap_or_default();
+        (!alive || !own.is_empty() || !overrides.is_empty()).then_some(EntityFields {
+            id: entity.handle.id,
+            kind: entity.kind,
+            own,
+            overrides,
+        })
     }
 
     /// Describes everything met, and everything that that holds.
@@ -187,10 +213,14 @@ impl<'a, 'l> Walk<'a, 'l> {
 }
 
 fn refuse(host: &Host, paths: &Paths, (id, value): (ObjectId, Value), made: &[(usize, Place)]) -> Problem {
-    let is_script = value.function().and_then(|function| function.code()).is_some_and(|code| host.file_of(code.tag).is_some());
+    let is_script =
+        value.function().and_then(|function| function.code()).is_some_and(|code| host.file_of(code.tag).is_some());
     let what = if is_script { "a function that is in none of the game's files" } else { "a coroutine or an iterator" };
-    let problem = paths.problem(id, |path| format!("{path} keeps {what} past its tick, where it cannot be saved or rewound"));
-    let problem = problem.help((!is_script).then(|| "finish it within the tick; for steps that take time, use @std/sequence".to_string()));
+    let problem =
+        paths.problem(id, |path| format!("{path} keeps {what} past its tick, where it cannot be saved or rewound"));
+    let problem = problem.help(
+        (!is_script).then(|| "finish it within the tick; for steps that take time, use @std/sequence".to_string()),
+    );
     match made.iter().find(|(address, _)| Some(*address) == value.address()) {
         Some((_, place)) => host.placed(problem.in_file("", ""), *place),
         None => problem,
@@ -203,8 +233,12 @@ impl Base {
         let (modules, mut known, mut std_hash) = (host.modules.borrow(), Known::default(), Xxh3::new());
         let mut sources: Vec<_> = modules.sources.iter().filter(|source| source.realm == Realm::Game).collect();
         sources.sort_unstable_by_key(|source| &source.name);
-        known.files.extend((0..).zip(&sources).filter_map(|(place, source)| Some((modules.tag_of(&source.name)?, place))));
-        known.builtins.extend(builtins(lua, host).into_iter().rev().filter_map(|(name, value)| Some((value.address()?, name))));
+        known
+            .files
+            .extend((0..).zip(&sources).filter_map(|(place, source)| Some((modules.tag_of(&source.name)?, place))));
+        known
+            .builtins
+            .extend(builtins(lua, host).into_iter().rev().filter_map(|(name, value)| Some((value.address()?, name))));
         for source in sources.iter().filter(|source| source.package == STD) {
             std_hash.update(&host.program.package(STD).file(&source.path)?.hash.to_le_bytes());
         }
@@ -225,7 +259,8 @@ impl Base {
             return Err(refuse(host, &Paths::new(&blueprint, &State::default()), unkeepable, &made));
         }
         let can_change = |object: Value| object.function().is_none() && !object.table().is_some_and(Table::is_frozen);
-        let fingerprints = (0..).zip(&objects).filter(|(_, it)| can_change(**it)).map(|(id, it)| (id, fingerprint(*it))).collect();
+        let fingerprints =
+            (0..).zip(&objects).filter(|(_, it)| can_change(**it)).map(|(id, it)| (id, fingerprint(*it))).collect();
         (known.numbered, known.counts) = (numbered, [strings.len() as u32, objects.len() as u32]);
         let [strings, objects] = [strings, objects].map(|list| Pinned::new(lua, lua.list(list.into_iter())));
         Ok(Self { blueprint, strings, objects, known, fingerprints })
@@ -237,25 +272,44 @@ impl Base {
         let (living_world, timers, events) = (host.world.borrow(), host.timers.borrow(), host.events.borrow());
         let is_alive = |handle| living_world.alive(handle);
         let mut walk = Walk::new(lua, &self.known, &is_alive);
-        let mut state = State { world, play: host.play.borrow().clone(), last_timer: timers.last(), ..State::default() };
+        let mut state =
+            State { world, play: host.play.borrow().clone(), last_timer: timers.last(), ..State::default() };
         for &(id, loaded) in &self.fingerprints {
             let object = self.objects.table(lua).at(id as usize);
             if fingerprint(object) != loaded {
-                state.changed.extend(walk.object(object).filter(|now| *now != self.blueprint.graph.objects[id as usize]).map(|now| (id, now)));
+                state.changed.extend(
+                    walk.object(object)
+                        .filter(|now| *now != self.blueprint.graph.objects[id as usize])
+                        .map(|now| (id, now)),
+                );
             }
         }
-        state.entities.extend(living.into_iter().filter_map(|handle| walk.entity(host.entities.existing(lua, handle)?, true)));
+        state
+            .entities
+            .extend(living.into_iter().filter_map(|handle| walk.entity(host.entities.existing(lua, handle)?, true)));
         state.timers.extend(timers.iter().map(|(id, &Timer { due, every, entity, action })| {
             let callee = walk.value(host.anchors.get(lua, action.callee));
             let arguments = action.arguments(lua, host).map(|argument| walk.value(argument)).collect();
             (id, Timer { due, every, entity, action: SavedTask { callee, arguments, owner: action.owner } })
         }));
-        let mut added: Vec<_> = events.handlers.iter().flat_map(|(event, all)| all.iter().filter(|it| it.from_play).map(move |it| (event, it))).collect();
+        let mut added: Vec<_> = events
+            .handlers
+            .iter()
+            .flat_map(|(event, all)| all.iter().filter(|it| it.from_play).map(move |it| (event, it)))
+            .collect();
         added.sort_by_key(|(event, _)| *event);
-        state.handlers.extend(added.into_iter().map(|(event, it)| (event.to_vec(), it.package, walk.value(host.anchors.get(lua, it.function)))));
+        state.handlers.extend(
+            added
+                .into_iter()
+                .map(|(event, it)| (event.to_vec(), it.package, walk.value(host.anchors.get(lua, it.function)))),
+        );
         walk.finish(&mut state.entities);
         state.entities.sort_by_key(|entity| entity.id);
-        state.births = (0..).zip(&walk.objects).filter(|(_, it)| !matches!(it.see(), Seen::Cell(_))).map(|(place, _)| place).collect();
+        state.births = (0..)
+            .zip(&walk.objects)
+            .filter(|(_, it)| !matches!(it.see(), Seen::Cell(_)))
+            .map(|(place, _)| place)
+            .collect();
         state.births.sort_by_cached_key(|place| lua.birth(walk.objects[*place as usize]));
         state.made = walk.graph;
         match walk.unkeepable {

@@ -32,8 +32,15 @@ pub(super) enum Val {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Object {
     /// The entries are in the order of iteration.
-    Table { entries: Entries, metatable: Val, frozen: bool },
-    Closure { literal: Site, slots: Vec<Val> },
+    Table {
+        entries: Entries,
+        metatable: Val,
+        frozen: bool,
+    },
+    Closure {
+        literal: Site,
+        slots: Vec<Val>,
+    },
     Cell(Val),
     Buffer(Vec<u8>),
 }
@@ -112,7 +119,9 @@ impl Object {
     /// Every value that it holds.
     pub fn values(&self) -> Box<dyn Iterator<Item = Val> + '_> {
         match self {
-            Self::Table { entries, metatable, .. } => Box::new(entries.iter().flat_map(|(key, value)| [*key, *value]).chain([*metatable])),
+            Self::Table { entries, metatable, .. } => {
+                Box::new(entries.iter().flat_map(|(key, value)| [*key, *value]).chain([*metatable]))
+            }
             Self::Closure { slots, .. } => Box::new(slots.iter().copied()),
             Self::Cell(value) => Box::new([*value].into_iter()),
             Self::Buffer(_) => Box::new([].into_iter()),
@@ -184,7 +193,8 @@ impl<'a> View<'a> {
     /// The resolved table of each kind.
     pub fn kind_tables(self) -> Vec<Val> {
         let roots = self.entries(Val::Object(0)).into_iter().flatten();
-        let by_name: rustc_hash::FxHashMap<&str, Val> = roots.filter_map(|(key, value)| Some((self.text(*key)?.strip_prefix("kind ")?, *value))).collect();
+        let by_name: rustc_hash::FxHashMap<&str, Val> =
+            roots.filter_map(|(key, value)| Some((self.text(*key)?.strip_prefix("kind ")?, *value))).collect();
         self.blueprint.kinds.iter().map(|name| by_name.get(name.as_str()).copied().unwrap_or_default()).collect()
     }
 }
@@ -193,8 +203,12 @@ impl Blueprint {
     fn is_sound(&self) -> bool {
         self.files.iter().all(|(_, outline)| {
             let (literals, variables) = (outline.literals.len() as u32, outline.variables.len() as u32);
-            let is_whole = |it: &crate::syntax::Literal| it.parent.is_none_or(|parent| parent < literals) && it.slots.iter().all(|slot| *slot < variables);
-            literals > 0 && outline.literals.iter().all(is_whole) && outline.variables.iter().all(|variable| variable.owner < literals)
+            let is_whole = |it: &crate::syntax::Literal| {
+                it.parent.is_none_or(|parent| parent < literals) && it.slots.iter().all(|slot| *slot < variables)
+            };
+            literals > 0
+                && outline.literals.iter().all(is_whole)
+                && outline.variables.iter().all(|variable| variable.owner < literals)
         }) && self.graph.objects.first().is_some_and(|roots| roots.entries().is_some())
     }
 }
@@ -214,13 +228,19 @@ impl State {
         let is_object = |object: &Object| match object {
             Object::Closure { literal: (file, literal), slots } => {
                 let Some((_, outline)) = blueprint.files.get(*file as usize) else { return false };
-                let fits = |(slot, variable): (&Val, &u32)| exists(*slot) && (view.is_cell(*slot) || !outline.variables[*variable as usize].assigned);
-                outline.literals.get(*literal as usize).is_some_and(|it| it.slots.len() == slots.len() && slots.iter().zip(&it.slots).all(fits))
+                let fits = |(slot, variable): (&Val, &u32)| {
+                    exists(*slot) && (view.is_cell(*slot) || !outline.variables[*variable as usize].assigned)
+                };
+                outline
+                    .literals
+                    .get(*literal as usize)
+                    .is_some_and(|it| it.slots.len() == slots.len() && slots.iter().zip(&it.slots).all(fits))
             }
             _ => object.values().all(is_value),
         };
         let stays_itself = |(id, now): &(ObjectId, Object)| {
-            !matches!(now, Object::Closure { .. }) && loaded.get(*id as usize).map(std::mem::discriminant) == Some(std::mem::discriminant(now))
+            !matches!(now, Object::Closure { .. })
+                && loaded.get(*id as usize).map(std::mem::discriminant) == Some(std::mem::discriminant(now))
         };
         let is_loaded = |value: Val| match value {
             Val::Text(id) | Val::Builtin(id) => (id as usize) < blueprint.graph.strings.len(),
@@ -234,9 +254,14 @@ impl State {
             && loaded.iter().chain(&self.made.objects).chain(self.changed.iter().map(|(_, now)| now)).all(is_object)
             && self.births.iter().all(|place| (*place as usize) < self.made.objects.len())
             && self.entities.iter().all(|entity| are_entries(&entity.own) && are_entries(&entity.overrides))
-            && self.handlers.iter().all(|(_, package, function)| usize::from(*package) < packages && is_value(*function))
+            && self
+                .handlers
+                .iter()
+                .all(|(_, package, function)| usize::from(*package) < packages && is_value(*function))
             && self.timers.iter().map(|(_, timer)| &timer.action).all(|task| {
-                usize::from(task.owner) < packages && task.arguments.len() < 256 && task.arguments.iter().chain([&task.callee]).all(|it| is_value(*it))
+                usize::from(task.owner) < packages
+                    && task.arguments.len() < 256
+                    && task.arguments.iter().chain([&task.callee]).all(|it| is_value(*it))
             })
     }
 }

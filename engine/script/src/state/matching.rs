@@ -27,7 +27,11 @@ impl<T: Copy + Eq + Hash> Candidates<T> {
     }
 
     /// Pairs those with equal keys, in order, where `fits` accepts how many each side has of that key.
-    pub fn by_key<K: Eq + Hash>(&mut self, key: impl Fn(T, usize) -> Option<K>, fits: impl Fn(usize, usize) -> bool) -> Vec<(T, T)> {
+    pub fn by_key<K: Eq + Hash>(
+        &mut self,
+        key: impl Fn(T, usize) -> Option<K>,
+        fits: impl Fn(usize, usize) -> bool,
+    ) -> Vec<(T, T)> {
         let (mut groups, mut places) = (Vec::<[Vec<T>; 2]>::new(), FxHashMap::default());
         for (side, list) in [&self.old, &self.new].into_iter().enumerate() {
             for (item, key) in list.iter().filter_map(|item| Some((*item, key(*item, side)?))) {
@@ -49,7 +53,9 @@ impl<T: Copy + Eq + Hash> Candidates<T> {
         let mut scored: Vec<_> = every.filter(|(score, ..)| *score >= least).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut old, mut new) = (FxHashSet::default(), FxHashSet::default());
-        let free = scored.into_iter().filter(|(_, a, b)| !old.contains(a) && !new.contains(b) && old.insert(*a) && new.insert(*b));
+        let free = scored
+            .into_iter()
+            .filter(|(_, a, b)| !old.contains(a) && !new.contains(b) && old.insert(*a) && new.insert(*b));
         let pairs = free.map(|(_, a, b)| (a, b)).collect();
         self.take(pairs)
     }
@@ -94,7 +100,10 @@ impl Blueprint {
     }
 
     fn sites(&self, count: impl Fn(&crate::syntax::Outline) -> usize) -> Vec<Site> {
-        (0..).zip(&self.files).flat_map(|(file, (_, outline))| (0..count(outline) as u32).map(move |number| (file, number))).collect()
+        (0..)
+            .zip(&self.files)
+            .flat_map(|(file, (_, outline))| (0..count(outline) as u32).map(move |number| (file, number)))
+            .collect()
     }
 
     /// What each of some literals gives rise to, gathered by that.
@@ -120,9 +129,16 @@ pub(super) struct Matching {
 impl Matching {
     pub fn new(old: &Blueprint, new: &Blueprint) -> Self {
         let (sides, mut matching) = ([old, new], Self::default());
-        let mut files = Candidates { old: (0..old.files.len() as u32).collect(), new: (0..new.files.len() as u32).collect() };
+        let mut files =
+            Candidates { old: (0..old.files.len() as u32).collect(), new: (0..new.files.len() as u32).collect() };
         matching.files = files.by_key(|file, side| Some(&sides[side].files[file as usize].0), one_each);
-        let likeness = |a, b| if old.package(a) == new.package(b) { old.literal(old.main(a)).likeness(new.literal(new.main(b))) } else { 0.0 };
+        let likeness = |a, b| {
+            if old.package(a) == new.package(b) {
+                old.literal(old.main(a)).likeness(new.literal(new.main(b)))
+            } else {
+                0.0
+            }
+        };
         matching.files.extend(files.by_score(0.5, likeness));
         matching.match_literals(sides);
         matching.match_variables(sides);
@@ -137,11 +153,13 @@ impl Matching {
         let likeness = |a: Site, b: Site| old.literal(a).likeness(new.literal(b));
         for is_last_round in [false, true] {
             while let Some((a, b)) = parents.pop_front() {
-                let [mut old_ones, mut new_ones] = [children[0].get(&a), children[1].get(&b)].map(|list| list.cloned().unwrap_or_default());
+                let [mut old_ones, mut new_ones] =
+                    [children[0].get(&a), children[1].get(&b)].map(|list| list.cloned().unwrap_or_default());
                 old_ones.retain(|site| !self.literals.contains_key(site));
                 new_ones.retain(|site| !taken.contains(site));
                 let mut inner = Candidates { old: old_ones, new: new_ones };
-                let mut pairs = inner.by_key(|site, side| Some((&literal(site, side).label, literal(site, side).text)), any_number);
+                let mut pairs =
+                    inner.by_key(|site, side| Some((&literal(site, side).label, literal(site, side).text)), any_number);
                 let namesakes = |a, b| if old.literal(a).label == new.literal(b).label { likeness(a, b) } else { 0.0 };
                 pairs.extend(inner.by_score(0.5, namesakes));
                 let by_place = inner.by_key(|site, side| Some(&literal(site, side).label), equally_many);
@@ -168,25 +186,35 @@ impl Matching {
 
     fn match_variables(&mut self, sides @ [old, new]: [&Blueprint; 2]) {
         let users = sides.map(|side| side.gather(|literal| side.captured(literal)));
-        let in_new_terms = |literal: Site, side: usize| if side == 0 { self.literals.get(&literal).copied() } else { Some(literal) };
+        let in_new_terms =
+            |literal: Site, side: usize| if side == 0 { self.literals.get(&literal).copied() } else { Some(literal) };
         let owner = |site: Site, side: usize| in_new_terms((site.0, sides[side].variable(site).owner), side);
         let users_of = |site: Site, side: usize| users[side].get(&site).map_or(&[][..], Vec::as_slice);
         // From 0 to 1: how far the same functions use the two.
         let overlap = |a: Site, b: Site| {
-            let shared = users_of(a, 0).iter().filter(|user| in_new_terms(**user, 0).is_some_and(|user| users_of(b, 1).contains(&user))).count();
+            let shared = users_of(a, 0)
+                .iter()
+                .filter(|user| in_new_terms(**user, 0).is_some_and(|user| users_of(b, 1).contains(&user)))
+                .count();
             shared as f32 / (users_of(a, 0).len() + users_of(b, 1).len() - shared).max(1) as f32
         };
         let [old_ones, new_ones] = sides.map(|side| side.sites(|outline| outline.variables.len()));
         let mut left = Candidates { old: old_ones, new: new_ones };
         let name = |site: Site, side: usize| Some((owner(site, side)?, &sides[side].variable(site).name));
         let mut pairs = left.by_key(name, one_each);
-        let is_same_scope = |a, b| owner(a, 0) == owner(b, 1) || (old.is_file_level(a) && new.is_file_level(b) && old.package(a.0) == new.package(b.0));
-        let namesakes = |a, b| if old.variable(a).name == new.variable(b).name && is_same_scope(a, b) { overlap(a, b) } else { 0.0 };
+        let is_same_scope = |a, b| {
+            owner(a, 0) == owner(b, 1)
+                || (old.is_file_level(a) && new.is_file_level(b) && old.package(a.0) == new.package(b.0))
+        };
+        let namesakes = |a, b| {
+            if old.variable(a).name == new.variable(b).name && is_same_scope(a, b) { overlap(a, b) } else { 0.0 }
+        };
         pairs.extend(left.by_score(0.01, namesakes));
         pairs.extend(left.by_key(name, equally_many));
         // A local with the same first value and the same users, under another name, has been renamed.
         let role = |site: Site, side: usize| {
-            let mut users = users_of(site, side).iter().map(|user| in_new_terms(*user, side)).collect::<Option<Vec<_>>>()?;
+            let mut users =
+                users_of(site, side).iter().map(|user| in_new_terms(*user, side)).collect::<Option<Vec<_>>>()?;
             users.sort_unstable();
             Some((owner(site, side)?, sides[side].variable(site).first_value, users))
         };

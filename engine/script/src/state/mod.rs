@@ -55,7 +55,8 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
 
 impl Blueprint {
     fn new(versions: Vec<Version>, files: Vec<(String, Rc<Outline>)>, kinds: Vec<String>, graph: Graph) -> Self {
-        let (contents, ids) = (xxh3_64(&encode(&graph)), versions.iter().map(|version| &version.id).collect::<Vec<_>>());
+        let (contents, ids) =
+            (xxh3_64(&encode(&graph)), versions.iter().map(|version| &version.id).collect::<Vec<_>>());
         let digests = [contents, xxh3_64_with_seed(&encode(&(ids, &files, &kinds)), contents)];
         Self { versions, files, kinds, graph, digests }
     }
@@ -79,13 +80,20 @@ impl Snapshot {
     }
 
     fn state(&self) -> Result<State, Problem> {
-        postcard::from_bytes(&self.bytes).ok().filter(|state: &State| state.is_sound(&self.blueprint)).ok_or_else(damaged)
+        postcard::from_bytes(&self.bytes)
+            .ok()
+            .filter(|state: &State| state.is_sound(&self.blueprint))
+            .ok_or_else(damaged)
     }
 
     /// In words, the first thing in which two snapshots of one program differ.
     pub fn difference(&self, other: &Self) -> String {
-        let both = self.state().ok().zip(other.state().ok()).filter(|_| self.blueprint.digests == other.blueprint.digests);
-        both.map_or_else(|| "what loading makes".into(), |(own, other)| paths::difference(&self.blueprint, &own, &other))
+        let both =
+            self.state().ok().zip(other.state().ok()).filter(|_| self.blueprint.digests == other.blueprint.digests);
+        both.map_or_else(
+            || "what loading makes".into(),
+            |(own, other)| paths::difference(&self.blueprint, &own, &other),
+        )
     }
 }
 

@@ -72,7 +72,14 @@ impl Paths {
                 "globals" => ("_G".into(), name),
                 "kind" => (format!("kinds[\"{name}\"]"), name.split(':').next().unwrap_or_default()),
                 "on" => (format!("the handlers of {name}"), name.split('/').next().unwrap_or_default()),
-                _ => (format!("{}(\"{}\")", if sort == "data" { sort } else { "require" }, name.split_once('/').unwrap_or_default().1), name),
+                _ => (
+                    format!(
+                        "{}(\"{}\")",
+                        if sort == "data" { sort } else { "require" },
+                        name.split_once('/').unwrap_or_default().1
+                    ),
+                    name,
+                ),
             };
             reach(*value, &|| Way::Named(label.clone(), file.into(), 0), &mut queue);
         }
@@ -86,9 +93,16 @@ impl Paths {
             }
         }
         let tasks = state.timers.iter().map(|(_, timer)| &timer.action);
-        let held = tasks.flat_map(|task| task.arguments.iter().chain([&task.callee]).map(|value| (*value, "a timer", task.owner)));
-        for (value, holder, package) in held.chain(state.handlers.iter().map(|(_, package, function)| (*function, "a handler", *package))) {
-            reach(value, &|| Way::Named(holder.into(), blueprint.versions[usize::from(package)].id.clone(), 0), &mut queue);
+        let held = tasks
+            .flat_map(|task| task.arguments.iter().chain([&task.callee]).map(|value| (*value, "a timer", task.owner)));
+        for (value, holder, package) in
+            held.chain(state.handlers.iter().map(|(_, package, function)| (*function, "a handler", *package)))
+        {
+            reach(
+                value,
+                &|| Way::Named(holder.into(), blueprint.versions[usize::from(package)].id.clone(), 0),
+                &mut queue,
+            );
         }
         while let Some(id) = queue.pop_front() {
             if let Object::Table { entries, metatable, .. } = view.object(id) {
@@ -115,13 +129,18 @@ impl Paths {
             id = *holder;
         }
         let Some(Way::Named(name, file, line)) = &self.0[id as usize] else { return Problem::new(message("a value")) };
-        in_file(message(&[name.as_str()].into_iter().chain(suffixes.into_iter().rev().take(40)).collect::<String>()), file, *line)
+        in_file(
+            message(&[name.as_str()].into_iter().chain(suffixes.into_iter().rev().take(40)).collect::<String>()),
+            file,
+            *line,
+        )
     }
 }
 
 /// The first key under which two lists of entries differ.
 fn first_key(view: View, own: Option<&Entries>, other: Option<&Entries>) -> String {
-    let differs = own.into_iter().flatten().enumerate().find(|(place, entry)| other.and_then(|it| it.get(*place)) != Some(entry));
+    let differs =
+        own.into_iter().flatten().enumerate().find(|(place, entry)| other.and_then(|it| it.get(*place)) != Some(entry));
     differs.map(|(_, (key, _))| suffix(view, *key)).unwrap_or_default()
 }
 
@@ -133,9 +152,12 @@ pub(super) fn difference(blueprint: &Blueprint, own: &State, other: &State) -> S
         let problem = paths.problem(id, |path| format!("{path}{key}"));
         format!("{} ({})", problem.message, problem.place())
     });
-    let fields = own.entities.iter().zip(&other.entities).find(|(a, b)| a != b).map(|(a, b)| {
-        entity_name(blueprint, a.kind, a.id).0 + &first_key(view, Some(&a.own), Some(&b.own))
-    });
+    let fields = own
+        .entities
+        .iter()
+        .zip(&other.entities)
+        .find(|(a, b)| a != b)
+        .map(|(a, b)| entity_name(blueprint, a.kind, a.id).0 + &first_key(view, Some(&a.own), Some(&b.own)));
     let moved = own.world.entities.iter().zip(&other.world.entities).find(|(a, b)| encode(a) != encode(b));
     let moved = moved.map(|(a, _)| format!("the motion of {}", entity_name(blueprint, a.kind, a.id).0));
     object.or(fields).or(moved).unwrap_or_else(|| "the timers, the random stream or which entities exist".into())

@@ -8,7 +8,7 @@ use reprise_sim::{EntityId, Handle, Timer, Timers, World};
 use rustc_hash::FxHashMap;
 
 use super::capture::builtins;
-use super::graph::{Entries, EntityFields, Object, State, Val, View, lookup};
+use super::graph::{EntityFields, Entries, Object, State, Val, View, lookup};
 use super::merge::rebase;
 use super::{Base, Snapshot, damaged};
 use crate::api::events::Handler;
@@ -54,7 +54,9 @@ impl<'l> Values<'_, 'l> {
     fn entity(&self, id: EntityId, kind: reprise_sim::KindId, fields: usize) -> Table<'l> {
         let (lua, tables) = (self.lua, &self.host.entities);
         match self.handles.get(&id) {
-            Some(&handle) => tables.existing(lua, handle).unwrap_or_else(|| tables.make(lua, Identity { handle, kind: self.host.world.borrow().kind_of(handle) }, fields)),
+            Some(&handle) => tables.existing(lua, handle).unwrap_or_else(|| {
+                tables.make(lua, Identity { handle, kind: self.host.world.borrow().kind_of(handle) }, fields)
+            }),
             None => {
                 let kind = if kind.index() < self.view.blueprint.kinds.len() { kind } else { NO_KIND };
                 let identity = Identity { handle: Handle { id, slot: u32::MAX }, kind };
@@ -105,9 +107,15 @@ impl<'l> Values<'_, 'l> {
     /// Gives a living entity its own form and look. One that no longer works is dropped with a warning.
     fn apply_overrides(&self, fields: &EntityFields, handle: Handle) {
         let (lua, host, table) = (self.lua, self.host, self.entity(fields.id, fields.kind, 0));
-        let author = self.view.text(lookup(&fields.overrides, Val::Bool(true))).and_then(|id| host.program.find(id)).unwrap_or(GAME);
-        let named = fields.overrides.iter().filter_map(|(key, value)| Some((self.get(*key).str()?.bytes(), self.get(*value))));
-        let mut overrides: Vec<_> = named.filter_map(|(name, value)| Some((Field::named(name)?, str::from_utf8(name).ok()?, value))).collect();
+        let author = self
+            .view
+            .text(lookup(&fields.overrides, Val::Bool(true)))
+            .and_then(|id| host.program.find(id))
+            .unwrap_or(GAME);
+        let named =
+            fields.overrides.iter().filter_map(|(key, value)| Some((self.get(*key).str()?.bytes(), self.get(*value))));
+        let mut overrides: Vec<_> =
+            named.filter_map(|(name, value)| Some((Field::named(name)?, str::from_utf8(name).ok()?, value))).collect();
         overrides.sort_unstable_by_key(|(field, ..)| *field);
         let entity = Identity { handle, kind: host.world.borrow().kind_of(handle) };
         for (field, name, value) in overrides {
@@ -116,7 +124,8 @@ impl<'l> Values<'_, 'l> {
                 host.keep_override(table, given, author);
             } else if let Err(problem) = host.set_override(table, entity, field, given, author) {
                 let kinds = host.kinds.borrow();
-                let message = format!("an entity of {} lost its own {name}: {}", kinds.get(entity.kind).name, problem.message);
+                let message =
+                    format!("an entity of {} lost its own {name}: {}", kinds.get(entity.kind).name, problem.message);
                 host.warn(host.placed(Problem::new(message), kinds.get(entity.kind).author.place));
             }
         }
@@ -125,9 +134,16 @@ impl<'l> Values<'_, 'l> {
     fn resume_updates(&self, state: &State) {
         let (lua, host, name) = (self.lua, self.host, self.lua.str("update"));
         for record in &state.world.entities {
-            let (handle, by_kind) = (self.handles[&record.id], host.kinds.borrow().get(record.kind).resolved.update.is_some());
-            let table = if by_kind { Some(self.entity(record.id, record.kind, 2)) } else { host.entities.existing(lua, handle) };
-            if let Some((table, update)) = table.and_then(|table| Some((table, host.field(lua, table, name).function()?))) {
+            let (handle, by_kind) =
+                (self.handles[&record.id], host.kinds.borrow().get(record.kind).resolved.update.is_some());
+            let table = if by_kind {
+                Some(self.entity(record.id, record.kind, 2))
+            } else {
+                host.entities.existing(lua, handle)
+            };
+            if let Some((table, update)) =
+                table.and_then(|table| Some((table, host.field(lua, table, name).function()?)))
+            {
                 host.mirror(lua, table, handle);
                 host.updates.set(lua, handle, Some((table, update)));
             }
@@ -167,7 +183,8 @@ impl Base {
             }
         }
         values.objects.extend(&shells);
-        let tables: Vec<Table> = state.entities.iter().map(|it| values.entity(it.id, it.kind, it.own.len() + 2)).collect();
+        let tables: Vec<Table> =
+            state.entities.iter().map(|it| values.entity(it.id, it.kind, it.own.len() + 2)).collect();
         shells.iter().zip(&state.made.objects).for_each(|(shell, object)| values.fill(*shell, object));
         state.changed.iter().for_each(|(id, object)| values.fill(values.objects[*id as usize], object));
         for globals in host.program.ids().map(|package| host.globals_of(lua, package)) {
@@ -175,15 +192,31 @@ impl Base {
         }
         for (fields, table) in state.entities.iter().zip(tables) {
             values.fill_table(table, &fields.own);
-            handles.get(&fields.id).filter(|_| !fields.overrides.is_empty()).inspect(|handle| values.apply_overrides(fields, **handle));
+            handles
+                .get(&fields.id)
+                .filter(|_| !fields.overrides.is_empty())
+                .inspect(|handle| values.apply_overrides(fields, **handle));
         }
         host.world.borrow_mut().restore_relations(&state.world, &handles);
         values.resume_updates(&state);
         let mut timers = Timers::new(state.last_timer);
         for (id, Timer { due, every, entity, action }) in &state.timers {
-            let task = Task::new(lua, host, values.get(action.callee), action.arguments.iter().map(|argument| values.get(*argument)));
+            let task = Task::new(
+                lua,
+                host,
+                values.get(action.callee),
+                action.arguments.iter().map(|argument| values.get(*argument)),
+            );
             let handle = entity.map(|id| handles.get(&id).copied().ok_or_else(damaged)).transpose()?;
-            timers.restore(*id, Timer { due: *due, every: *every, entity: *entity, action: Task { entity: handle, owner: action.owner, ..task } });
+            timers.restore(
+                *id,
+                Timer {
+                    due: *due,
+                    every: *every,
+                    entity: *entity,
+                    action: Task { entity: handle, owner: action.owner, ..task },
+                },
+            );
         }
         for (event, package, function) in &state.handlers {
             let function = host.anchors.add(lua, values.get(*function));
