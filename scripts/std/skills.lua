@@ -73,6 +73,7 @@ function skills.add(owner: Entity, name: string, fields: Fields?): Entity
 	given.owner, given.pos = owner, owner.pos
 	local skill = spawn(name, given)
 	if not skill:is("std:skill") then
+		skill:remove()
 		error(`"{name}" is no skill; give it is = \{ "skill" }`, 2)
 	end
 	skill:attach(owner, vector.zero)

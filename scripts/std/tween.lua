@@ -98,12 +98,14 @@ function tween.to(target: any, seconds: number, goals: Fields, options: Fields?)
 		running = true,
 	}, Tween)
 	tween.ease(self.style, 0)
-	local fields = drivers[target] or {}
-	drivers[target] = fields
 	for field, goal in goals do
 		if type(target[field]) ~= type(goal) or (type(goal) ~= "number" and type(goal) ~= "vector") then
 			error(`cannot tween {field} from {target[field]} to {goal}; both must be numbers, or both vectors`, 2)
 		end
+	end
+	local fields = drivers[target] or {}
+	drivers[target] = fields
+	for field in goals do
 		if fields[field] then
 			fields[field].goals[field] = nil
 			fields[field].running = next(fields[field].goals) ~= nil

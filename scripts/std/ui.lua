@@ -14,6 +14,8 @@ local ROW_HEIGHT = 52
 local DETAIL_HEIGHT = 20
 -- A held direction repeats after the first count of ticks, and then at the second.
 local REPEAT_AFTER, REPEAT_EVERY = 22, 6
+-- A push counts as a new one when less than this is left of it along the old direction.
+local TURNED = 0.2
 -- A press that moves further than this scrolls instead of choosing.
 local SLOP = 14
 
@@ -123,13 +125,19 @@ end
 
 local function follow_keys(self: any)
 	local push, item = input.axis("ui_move"), self.items[self.focus]
-	self.held = if vector.magnitude(push) > 0.5 then self.held + 1 else 0
 	local way = if math.abs(push.x) > math.abs(push.y) then vec(math.sign(push.x), 0) else vec(0, math.sign(push.y))
+	if vector.magnitude(push) <= 0.5 then
+		self.held = 0
+	elseif self.held == 0 or vector.dot(push, self.way) < TURNED then
+		self.held, self.way = 1, way
+	else
+		self.held += 1
+	end
 	if self.held == 1 or (self.held > REPEAT_AFTER and self.held % REPEAT_EVERY == 0) then
-		if item and item.change and way.x ~= 0 then
-			adjust(item, way.x)
+		if item and item.change and self.way.x ~= 0 then
+			adjust(item, self.way.x)
 		else
-			move_focus(self, way)
+			move_focus(self, self.way)
 		end
 	elseif item and input.pressed("ui_accept") then
 		choose(item)

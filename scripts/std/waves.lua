@@ -65,7 +65,7 @@ local function spawn_row(row: any): Entity
 		end
 	end
 	fields.pos = vec(row.x or 0, row.y or 0)
-	fields.angle = row.rotation and math.rad(row.rotation)
+	fields.angle = if row.rotation then math.rad(row.rotation) else fields.angle
 	fields.text = if row.text ~= nil then tostring(row.text) else nil
 	if row.xTarget or row.yTarget then
 		fields.target = vec(row.xTarget or 0, row.yTarget or 0)
