@@ -13,6 +13,8 @@ paint.theme = theme
 
 local PADDING = 18
 local LABEL_MIDDLE = 26
+local SMALLEST_LABEL = 12
+local SWITCH = vec(52, 26)
 local LEFT, RIGHT = vec(0, 0.5), vec(1, 0.5)
 
 local function style(alpha: number, color: string, more: Fields?): Fields
@@ -31,11 +33,7 @@ local function paint_value(item: Fields, corner: vector, alpha: number)
 	local right = corner + vec(size.x - PADDING, LABEL_MIDDLE)
 	if type(item.value) == "boolean" then
 		local is_on: boolean = item.value
-		draw.rect(
-			right,
-			vec(52, 26),
-			style(alpha, is_on and theme.accent or "#11132a", { anchor = RIGHT, radius = 13 })
-		)
+		draw.rect(right, SWITCH, style(alpha, is_on and theme.accent or "#11132a", { anchor = RIGHT, radius = 13 }))
 		draw.circle(right - vec(is_on and 13 or 39, 0), 10, style(alpha, is_on and theme.panel or theme.faint))
 		return
 	elseif item.range then
@@ -70,6 +68,12 @@ function paint.item(item: Fields, corner: vector, has_focus: boolean, alpha: num
 		local is_narrow = size.x < 110
 		options.anchor = if is_narrow then options.anchor else LEFT
 		local pos = corner + vec(if is_narrow then size.x / 2 else PADDING, LABEL_MIDDLE)
+		-- A long label shrinks, rather than run under its slider or switch.
+		if item.range or type(item.value) == "boolean" then
+			local right = if item.range then paint.track(corner, size) else corner.x + size.x - PADDING - SWITCH.x
+			local share = (right - PADDING - pos.x) / math.max(1, draw.measure(item.label, options).x)
+			options.size = math.clamp(math.floor(options.size * share), SMALLEST_LABEL, options.size)
+		end
 		draw.text(item.label, pos, style(alpha, item.color or theme.text, options))
 	end
 	if item.detail then
