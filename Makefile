@@ -1,0 +1,35 @@
+# The Lua tools and the type checker are built once, outside the clone.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/reprise/tools
+LUA = $(shell find content engine scripts tests -name '*.lua' -not -path 'tests/bench/*')
+LUA_SOURCE = $(foreach file,$(LUA),$(if $(findstring tests/,$(file)),,$(file)))
+REPRISE = cargo run --release --locked --quiet --
+
+.PHONY: play test lint replays
+
+# `make play GAME=kalindis` skips the launcher.
+play:
+	@tools/setup play
+	cargo run --release --locked -- $(if $(GAME),play $(GAME))
+
+test:
+	@tools/setup test
+	cargo test --release --locked --workspace
+
+lint:
+	@tools/setup build
+	cargo fmt --all --check
+	cargo fmt --manifest-path tools/typecheck/Cargo.toml --check
+	cargo clippy --release --locked --workspace --all-targets -- -D warnings
+	cargo install --quiet --locked --debug --root $(TOOLS) stylua@2.6.0 --no-default-features --features luau,lua53
+	cargo install --quiet --locked --debug --root $(TOOLS) selene@0.31.0
+	@echo stylua && $(TOOLS)/bin/stylua --check $(LUA)
+	@echo selene && RUST_MIN_STACK=268435456 $(TOOLS)/bin/selene --quiet $(LUA)
+	@echo typecheck && cargo run --quiet --locked --manifest-path tools/typecheck/Cargo.toml --target-dir $(TOOLS)/typecheck \
+		-- scripts/types/reprise.d.luau $(LUA_SOURCE)
+
+# Each tests/replays/GAME.BOT.replay pins a whole run. Record them again after a change that is meant to alter play.
+replays:
+	@for file in tests/replays/*.replay; do \
+		name=$$(basename $$file .replay); \
+		$(REPRISE) run $${name%.*} --bot $${name#*.} --ticks 120000 --record $$file || exit 1; \
+	done

@@ -1,0 +1,177 @@
+//! The command line's promises.
+
+use std::io::Write;
+
+use serde_json::json;
+
+use crate::Desk;
+
+const SCORER: &str = "local sum = 0
+on('tick', function() sum += math.random(100); if world.tick == 200 then world.finish { outcome = 'done', score = sum } end end)";
+
+#[test]
+fn run_prints_each_line_once_and_closes_with_json() {
+    let desk = Desk::new();
+    desk.package("g", "", "kind 'k' {}\non('tick', function() spawn('k'); print('at', world.tick); store.set('a', 1) end)");
+    let ran = desk.run("run g --ticks 2 --timings").ok();
+    assert!(ran.out.starts_with("at\t1\nat\t2\n{") && ran.err.is_empty() && !desk.path("home").exists());
+    let summary = ran.summary();
+    assert_eq!([&summary["tick"], &summary["entities"], &summary["outcome"], &summary["errors"]], [&json!(2), &json!(2), &json!(null), &json!([])]);
+    assert!(summary["median_ms"].as_f64() <= summary["max_ms"].as_f64() && summary["p99_ms"].is_number());
+}
+
+#[test]
+fn the_seed_decides_the_run_and_finish_ends_it() {
+    let desk = Desk::new();
+    let [usual, zero, one] = ["", "--seed 0", "--seed 1"].map(|seed| desk.package("g", "", SCORER).run(&format!("run g --ticks 999 {seed}")).ok().summary());
+    assert!(usual == zero && usual["hash"] != one["hash"] && usual["tick"] == 200 && usual["outcome"] == "done");
+}
+
+#[test]
+fn a_script_error_exits_with_one_and_a_wrong_call_with_two() {
+    let desk = Desk::new();
+    let failed = desk.package("g", "", "on('tick', function()\nassert(world.tick < 4, 'late') end)").run("run g --ticks 9").fails(1, "--> g/main.lua:2");
+    assert_eq!(failed.summary()["tick"], 3);
+    assert_eq!(failed.summary()["errors"], json!([{ "package": "g", "file": "main.lua", "line": 2, "message": "late" }]));
+    desk.run("run broken_wing").fails(2, "did you mean \"broken_wings\"?");
+    desk.run("run g --bot nobody").fails(2, "no bot named");
+    desk.run("run g --ticks many").fails(2, "--ticks");
+    desk.run("run g --mod moth_light").fails(2, "moth_light is a mod for broken_wings, not for g");
+    desk.run("run g --load g/main.lua").fails(2, "not a save");
+    desk.package("typo", "titel = 'x'", "").run("run typo").fails(2, "package.toml:4");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_play_says_so_and_names_run() {
+    Desk::new().run("play kalindis").fails(2, "reprise run");
+}
+
+#[test]
+fn scripts_and_manifests_load_with_a_byte_order_mark_and_crlf_but_not_in_utf16() {
+    let desk = Desk::new();
+    desk.write("g/package.toml", "\u{feff}id = 'g'\r\ntitle = 'G'\r\nversion = '1.0.0'\r\n");
+    assert!(desk.write("g/main.lua", "\u{feff}for _, word in { 'ünï' } do\r\nprint(word) -- note\r\nend\r\n").run("run g --ticks 0").ok().out.starts_with("ünï\n"));
+    desk.write("g/main.lua", b"\xff\xfep\0").run("run g").fails(1, "save it again as UTF-8");
+}
+
+#[test]
+fn new_makes_packages_that_check_test_and_play() {
+    let desk = Desk::new();
+    desk.run("new game my_game").ok();
+    desk.run("new mod extra --game my_game").ok();
+    for command in ["check my_game", "test my_game", "check extra", "test extra"] {
+        assert_eq!(desk.run(command).ok().err, "");
+    }
+    assert_eq!(desk.run("run my_game --mod extra --bot play --ticks 9000").ok().summary()["outcome"], "won");
+    desk.run("new game my_game").fails(2, "not empty");
+    desk.write("my_game/tests/wrong.lua", "test('sums', function()\nexpect(1 + 1, 3) end)").run("test my_game").fails(1, "my_game/tests/wrong.lua:2");
+}
+
+#[test]
+fn check_finds_mistakes_in_code_that_never_runs() {
+    let desk = Desk::new();
+    let main = "kind 'spinner' {\nupdat = function() end }\nlocal function _later()\nspwan('spinner')\nspawn('spiner')\nsound.play('hit.og') end";
+    desk.package("g", "", main).write("g/hit.ogg", "").write("g/unused.lua", "\nreturn )").write("g/t.csv", "a,b\n1,2,3");
+    let found = desk.run("check g").fails(1, "").err;
+    for (place, help) in [("main.lua:2", "update"), ("main.lua:4", "spawn"), ("main.lua:5", "spinner"), ("main.lua:6", "hit.ogg")] {
+        assert!(found.contains(&format!("g/{place}\n  help: did you mean \"{help}\"?")), "{found}");
+    }
+    assert!(found.contains("g/unused.lua:2") && found.contains("g/t.csv:2"), "{found}");
+}
+
+#[test]
+fn a_screenshot_shows_layers_tint_and_the_camera() {
+    let desk = Desk::new();
+    let main = "game { view = vec(100, 60), background = '#000040' }
+        kind 'low' { shape = box(40, 40), fill = '#ff0000', layer = 1 }
+        kind 'high' { sprite = 'white.svg', tint = '#00ff00', layer = 2 }
+        on('start', function() spawn('high', { pos = vec(500, 0) }); spawn('low', { pos = vec(500, 0) }); camera.pos = vec(500, 0) end)
+        on('draw', function() draw.rect(vec(90, 50), 8, { screen = true, color = '#808000', additive = true }) end)";
+    desk.package("g", "", main).write("g/white.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='10' height='10'><rect width='10' height='10' fill='#fff'/></svg>");
+    desk.run("run g --ticks 1 --screenshot shot.png").ok();
+    let shot = image::open(desk.path("shot.png")).unwrap().into_rgb8();
+    let colours = [(50, 30), (35, 30), (5, 5), (90, 50)].map(|(x, y)| shot.get_pixel(x, y).0);
+    assert_eq!((shot.dimensions(), colours), ((100, 60), [[0, 255, 0], [255, 0, 0], [0, 0, 64], [128, 128, 64]]));
+}
+
+#[test]
+fn mods_are_packed_installed_switched_and_removed() {
+    let desk = Desk::new();
+    desk.package("base", "game = 'kalindis'", "print('base')").package("top", "game = 'kalindis'\nneeds = { base = '1' }", "print('top')");
+    let state = |id: &str| desk.run("mods list kalindis").ok().out.lines().find(|line| line.starts_with(id)).map(|line| line.contains(" on "));
+    desk.run("pack top").ok();
+    assert!(desk.run("mods install top-1.0.0.zip").ok().err.contains("top needs base"));
+    desk.run("mods install base").ok();
+    desk.run("mods enable top").ok();
+    assert_eq!([state("base"), state("top")], [Some(true); 2]);
+    assert!(desk.run("run kalindis --ticks 0").ok().out.starts_with('{'), "run uses only the mods named");
+    desk.run("mods remove base").ok();
+    assert_eq!([state("base"), state("top")], [None, Some(false)]);
+    desk.write("home/settings.toml", "mods = 5");
+    assert!(desk.run("mods enable bubble_lift").ok().err.contains("it is kept as"));
+}
+
+#[test]
+fn a_zip_may_have_one_enclosing_folder_but_no_way_out() {
+    let desk = Desk::new();
+    let zip = |name: &str, extra: &str| {
+        let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path(name)).unwrap());
+        for (path, text) in [("g/package.toml", "id = 'g'\ntitle = 'G'\nversion = '1.0.0'"), ("g/main.lua", "print('zipped')"), (extra, "")] {
+            zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap();
+        desk.run(&format!("run {name} --ticks 0"))
+    };
+    assert!(zip("mac.zip", "__MACOSX/g/._main.lua").ok().out.starts_with("zipped\n"));
+    zip("sly.zip", "../outside.lua").fails(2, "leads out of the package");
+}
+
+#[test]
+fn fifty_mods_load_in_one_order_however_they_are_named() {
+    let desk = Desk::new();
+    desk.package("g", "", "kind 'hero' { trail = '' }\non('start', function() print(spawn('hero').trail) end)");
+    let mods: Vec<String> = (10..60)
+        .map(|number| {
+            let after = if number % 2 == 0 { format!("after = ['m{}']", number + 1) } else { String::new() };
+            desk.package(&format!("m{number}"), &format!("game = 'g'\n{after}"), &format!("patch('g:hero', function(hero) hero.trail ..= '{number} ' end)"));
+            format!("--mod m{number} ")
+        })
+        .collect();
+    let [forward, backward] = [mods.concat(), mods.into_iter().rev().collect()].map(|mods| desk.run(&format!("run g --ticks 1 {mods}")).ok().out);
+    assert!(forward == backward && forward.starts_with(&(10..60).map(|number| format!("{} ", number ^ 1)).collect::<String>()), "{forward}");
+    assert!(desk.run("check g --mod m10 --mod m11").ok().err.contains("m11 and m10 both change trail of g:hero; m10 wins"));
+}
+
+#[test]
+fn a_score_is_imported_only_if_its_replay_reproduces_it_and_modded_runs_rank_apart() {
+    let desk = Desk::new();
+    desk.package("g", "", SCORER).package("m", "game = 'g'", "").package("cheat/g", "", "");
+    desk.write("cheat/g/package.toml", "id = 'g'\ntitle = 'g'\nversion = '1.0.0'").write("cheat/g/main.lua", SCORER.replace("= sum }", "= sum * 2 }"));
+    for it in ["mods install g", "mods install m", "run g --record a", "run g --seed 1 --record b", "run g --mod m --record c", "run cheat/g --record d"] {
+desk.run(it).ok();
+}
+    for file in ["a", "b", "c", "a"] {
+desk.run(&format!("scores import {file}")).ok();
+}
+    desk.run("scores import d").fails(1, "but playing it gives");
+    let list = || desk.run("scores list g").ok().out;
+    let rows: Vec<Vec<String>> = list().lines().skip(1).map(|line| line.split_whitespace().map(String::from).collect()).collect();
+    assert_eq!(rows.iter().map(|row| (row[1].as_str(), row.get(5).map(String::as_str))).collect::<Vec<_>>(), [("1", None), ("2", None), ("1", Some("m"))]);
+    desk.run("scores export g 1 best").ok();
+    assert_eq!(desk.run("replay best").ok().summary()["score"].to_string(), rows[0][2]);
+    let before = list();
+    desk.write("home/scores/g/list.scores", "REPRISEl").run("scores import a").ok();
+    assert_eq!(list(), before, "a damaged list is made again from its replays");
+}
+
+#[test]
+fn a_save_a_replay_and_a_leaderboard_of_each_released_format_still_open() {
+    let desk = Desk::new();
+    let loaded = desk.run("run @tests/formats/game --load @tests/formats/1.save --ticks 1").ok();
+    assert!(loaded.out.starts_with("tick 91: 91 90 3 true\n") && loaded.err.is_empty(), "{loaded:?}");
+    assert_eq!(desk.run("replay @tests/formats/1.replay --package @tests/formats/game").ok().summary()["score"], 120);
+    desk.write("home/scores/formats/list.scores", std::fs::read(crate::repository("tests/formats/1.scores")).unwrap());
+    assert!(desk.run("scores list @tests/formats/game").ok().out.contains(" 120 "));
+}
