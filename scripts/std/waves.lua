@@ -36,6 +36,9 @@ local function check_row(row: any)
 		end
 	end
 	cell.kind(row, "type")
+	if row.sprite then
+		cell.path(row, "sprite")
+	end
 end
 
 local function in_order(rows: { any }): { any }
@@ -58,10 +61,18 @@ local function in_order(rows: { any }): { any }
 end
 
 local function spawn_row(row: any): Entity
+	local name = cell.kind(row, "type")
 	local fields: Fields = {}
 	for column, value in row do
-		if not is_standard[string.lower(column)] then
-			fields[column] = if column == "sprite" then cell.path(row, column) else value
+		local lower = string.lower(column)
+		if lower == "sprite" then
+			fields.sprite = cell.path(row, column)
+		elseif not is_standard[lower] then
+			fields[column] = value
+			-- A column headed "Speed" is meant for the kind's `speed`.
+			if kinds[name][column] == nil and kinds[name][lower] ~= nil then
+				fields[lower] = value
+			end
 		end
 	end
 	fields.pos = vec(row.x or 0, row.y or 0)
@@ -73,7 +84,7 @@ local function spawn_row(row: any): Entity
 	if row.lifespan and row.lifespan > 0 then
 		fields.lifetime = row.lifespan / 60
 	end
-	return spawn(cell.kind(row, "type"), fields)
+	return spawn(name, fields)
 end
 
 local function is_due(run: Run, row: any, tick: number): boolean
