@@ -164,7 +164,9 @@ local function follow_pointer(self: any)
 		self.press, self.focus = { start = point, place = under, is_scroll = false }, under or self.focus
 		return
 	elseif self.press == nil then
-		self.focus = if moved ~= vector.zero and under then under else self.focus
+		-- A jump is no hover: the window has only just learnt where the pointer rests.
+		local distance = vector.magnitude(moved)
+		self.focus = if distance > 0 and distance < 200 and under then under else self.focus
 		return
 	end
 	local press: any = self.press

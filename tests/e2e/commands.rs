@@ -12,27 +12,41 @@ on('tick', function() sum += math.random(100); if world.tick == 200 then world.f
 #[test]
 fn run_prints_each_line_once_and_closes_with_json() {
     let desk = Desk::new();
-    desk.package("g", "", "kind 'k' {}\non('tick', function() spawn('k'); print('at', world.tick); store.set('a', 1) end)");
+    desk.package(
+        "g",
+        "",
+        "kind 'k' {}\non('tick', function() spawn('k'); print('at', world.tick); store.set('a', 1) end)",
+    );
     let ran = desk.run("run g --ticks 2 --timings").ok();
     assert!(ran.out.starts_with("at\t1\nat\t2\n{") && ran.err.is_empty() && !desk.path("home").exists());
     let summary = ran.summary();
-    assert_eq!([&summary["tick"], &summary["entities"], &summary["outcome"], &summary["errors"]], [&json!(2), &json!(2), &json!(null), &json!([])]);
+    assert_eq!(
+        [&summary["tick"], &summary["entities"], &summary["outcome"], &summary["errors"]],
+        [&json!(2), &json!(2), &json!(null), &json!([])]
+    );
     assert!(summary["median_ms"].as_f64() <= summary["max_ms"].as_f64() && summary["p99_ms"].is_number());
 }
 
 #[test]
 fn the_seed_decides_the_run_and_finish_ends_it() {
     let desk = Desk::new();
-    let [usual, zero, one] = ["", "--seed 0", "--seed 1"].map(|seed| desk.package("g", "", SCORER).run(&format!("run g --ticks 999 {seed}")).ok().summary());
+    let [usual, zero, one] = ["", "--seed 0", "--seed 1"]
+        .map(|seed| desk.package("g", "", SCORER).run(&format!("run g --ticks 999 {seed}")).ok().summary());
     assert!(usual == zero && usual["hash"] != one["hash"] && usual["tick"] == 200 && usual["outcome"] == "done");
 }
 
 #[test]
 fn a_script_error_exits_with_one_and_a_wrong_call_with_two() {
     let desk = Desk::new();
-    let failed = desk.package("g", "", "on('tick', function()\nassert(world.tick < 4, 'late') end)").run("run g --ticks 9").fails(1, "--> g/main.lua:2");
+    let failed = desk
+        .package("g", "", "on('tick', function()\nassert(world.tick < 4, 'late') end)")
+        .run("run g --ticks 9")
+        .fails(1, "--> g/main.lua:2");
     assert_eq!(failed.summary()["tick"], 3);
-    assert_eq!(failed.summary()["errors"], json!([{ "package": "g", "file": "main.lua", "line": 2, "message": "late" }]));
+    assert_eq!(
+        failed.summary()["errors"],
+        json!([{ "package": "g", "file": "main.lua", "line": 2, "message": "late" }])
+    );
     desk.run("run broken_wing").fails(2, "did you mean \"broken_wings\"?");
     desk.run("run g --bot nobody").fails(2, "no bot named");
     desk.run("run g --ticks many").fails(2, "--ticks");
@@ -51,7 +65,13 @@ fn with_no_display_play_says_so_and_names_run() {
 fn scripts_and_manifests_load_with_a_byte_order_mark_and_crlf_but_not_in_utf16() {
     let desk = Desk::new();
     desk.write("g/package.toml", "\u{feff}id = 'g'\r\ntitle = 'G'\r\nversion = '1.0.0'\r\n");
-    assert!(desk.write("g/main.lua", "\u{feff}for _, word in { 'ünï' } do\r\nprint(word) -- note\r\nend\r\n").run("run g --ticks 0").ok().out.starts_with("ünï\n"));
+    assert!(
+        desk.write("g/main.lua", "\u{feff}for _, word in { 'ünï' } do\r\nprint(word) -- note\r\nend\r\n")
+            .run("run g --ticks 0")
+            .ok()
+            .out
+            .starts_with("ünï\n")
+    );
     desk.write("g/main.lua", b"\xff\xfep\0").run("run g").fails(1, "save it again as UTF-8");
 }
 
@@ -65,16 +85,23 @@ fn new_makes_packages_that_check_test_and_play() {
     }
     assert_eq!(desk.run("run my_game --mod extra --bot play --ticks 9000").ok().summary()["outcome"], "won");
     desk.run("new game my_game").fails(2, "not empty");
-    desk.write("my_game/tests/wrong.lua", "test('sums', function()\nexpect(1 + 1, 3) end)").run("test my_game").fails(1, "my_game/tests/wrong.lua:2");
+    desk.write("my_game/tests/wrong.lua", "test('sums', function()\nexpect(1 + 1, 3) end)")
+        .run("test my_game")
+        .fails(1, "my_game/tests/wrong.lua:2");
 }
 
 #[test]
 fn check_finds_mistakes_in_code_that_never_runs() {
     let desk = Desk::new();
     let main = "kind 'spinner' {\nupdat = function() end }\nlocal function _later()\nspwan('spinner')\nspawn('spiner')\nsound.play('hit.og') end";
-    desk.package("g", "", main).write("g/hit.ogg", "").write("g/unused.lua", "\nreturn )").write("g/t.csv", "a,b\n1,2,3");
+    desk.package("g", "", main)
+        .write("g/hit.ogg", "")
+        .write("g/unused.lua", "\nreturn )")
+        .write("g/t.csv", "a,b\n1,2,3");
     let found = desk.run("check g").fails(1, "").err;
-    for (place, help) in [("main.lua:2", "update"), ("main.lua:4", "spawn"), ("main.lua:5", "spinner"), ("main.lua:6", "hit.ogg")] {
+    for (place, help) in
+        [("main.lua:2", "update"), ("main.lua:4", "spawn"), ("main.lua:5", "spinner"), ("main.lua:6", "hit.ogg")]
+    {
         assert!(found.contains(&format!("g/{place}\n  help: did you mean \"{help}\"?")), "{found}");
     }
     assert!(found.contains("g/unused.lua:2") && found.contains("g/t.csv:2"), "{found}");
@@ -98,8 +125,19 @@ fn a_screenshot_shows_layers_tint_and_the_camera() {
 #[test]
 fn mods_are_packed_installed_switched_and_removed() {
     let desk = Desk::new();
-    desk.package("base", "game = 'kalindis'", "print('base')").package("top", "game = 'kalindis'\nneeds = { base = '1' }", "print('top')");
-    let state = |id: &str| desk.run("mods list kalindis").ok().out.lines().find(|line| line.starts_with(id)).map(|line| line.contains(" on "));
+    desk.package("base", "game = 'kalindis'", "print('base')").package(
+        "top",
+        "game = 'kalindis'\nneeds = { base = '1' }",
+        "print('top')",
+    );
+    let state = |id: &str| {
+        desk.run("mods list kalindis")
+            .ok()
+            .out
+            .lines()
+            .find(|line| line.starts_with(id))
+            .map(|line| line.contains(" on "))
+    };
     desk.run("pack top").ok();
     assert!(desk.run("mods install top-1.0.0.zip").ok().err.contains("top needs base"));
     desk.run("mods install base").ok();
@@ -117,7 +155,11 @@ fn a_zip_may_have_one_enclosing_folder_but_no_way_out() {
     let desk = Desk::new();
     let zip = |name: &str, extra: &str| {
         let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path(name)).unwrap());
-        for (path, text) in [("g/package.toml", "id = 'g'\ntitle = 'G'\nversion = '1.0.0'"), ("g/main.lua", "print('zipped')"), (extra, "")] {
+        for (path, text) in [
+            ("g/package.toml", "id = 'g'\ntitle = 'G'\nversion = '1.0.0'"),
+            ("g/main.lua", "print('zipped')"),
+            (extra, ""),
+        ] {
             zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
             zip.write_all(text.as_bytes()).unwrap();
         }
@@ -135,30 +177,53 @@ fn fifty_mods_load_in_one_order_however_they_are_named() {
     let mods: Vec<String> = (10..60)
         .map(|number| {
             let after = if number % 2 == 0 { format!("after = ['m{}']", number + 1) } else { String::new() };
-            desk.package(&format!("m{number}"), &format!("game = 'g'\n{after}"), &format!("patch('g:hero', function(hero) hero.trail ..= '{number} ' end)"));
+            desk.package(
+                &format!("m{number}"),
+                &format!("game = 'g'\n{after}"),
+                &format!("patch('g:hero', function(hero) hero.trail ..= '{number} ' end)"),
+            );
             format!("--mod m{number} ")
         })
         .collect();
-    let [forward, backward] = [mods.concat(), mods.into_iter().rev().collect()].map(|mods| desk.run(&format!("run g --ticks 1 {mods}")).ok().out);
-    assert!(forward == backward && forward.starts_with(&(10..60).map(|number| format!("{} ", number ^ 1)).collect::<String>()), "{forward}");
-    assert!(desk.run("check g --mod m10 --mod m11").ok().err.contains("m11 and m10 both change trail of g:hero; m10 wins"));
+    let [forward, backward] = [mods.concat(), mods.into_iter().rev().collect()]
+        .map(|mods| desk.run(&format!("run g --ticks 1 {mods}")).ok().out);
+    assert!(
+        forward == backward
+            && forward.starts_with(&(10..60).map(|number| format!("{} ", number ^ 1)).collect::<String>()),
+        "{forward}"
+    );
+    assert!(
+        desk.run("check g --mod m10 --mod m11").ok().err.contains("m11 and m10 both change trail of g:hero; m10 wins")
+    );
 }
 
 #[test]
 fn a_score_is_imported_only_if_its_replay_reproduces_it_and_modded_runs_rank_apart() {
     let desk = Desk::new();
     desk.package("g", "", SCORER).package("m", "game = 'g'", "").package("cheat/g", "", "");
-    desk.write("cheat/g/package.toml", "id = 'g'\ntitle = 'g'\nversion = '1.0.0'").write("cheat/g/main.lua", SCORER.replace("= sum }", "= sum * 2 }"));
-    for it in ["mods install g", "mods install m", "run g --record a", "run g --seed 1 --record b", "run g --mod m --record c", "run cheat/g --record d"] {
-desk.run(it).ok();
-}
+    desk.write("cheat/g/package.toml", "id = 'g'\ntitle = 'g'\nversion = '1.0.0'")
+        .write("cheat/g/main.lua", SCORER.replace("= sum }", "= sum * 2 }"));
+    for it in [
+        "mods install g",
+        "mods install m",
+        "run g --record a",
+        "run g --seed 1 --record b",
+        "run g --mod m --record c",
+        "run cheat/g --record d",
+    ] {
+        desk.run(it).ok();
+    }
     for file in ["a", "b", "c", "a"] {
-desk.run(&format!("scores import {file}")).ok();
-}
+        desk.run(&format!("scores import {file}")).ok();
+    }
     desk.run("scores import d").fails(1, "but playing it gives");
     let list = || desk.run("scores list g").ok().out;
-    let rows: Vec<Vec<String>> = list().lines().skip(1).map(|line| line.split_whitespace().map(String::from).collect()).collect();
-    assert_eq!(rows.iter().map(|row| (row[1].as_str(), row.get(5).map(String::as_str))).collect::<Vec<_>>(), [("1", None), ("2", None), ("1", Some("m"))]);
+    let rows: Vec<Vec<String>> =
+        list().lines().skip(1).map(|line| line.split_whitespace().map(String::from).collect()).collect();
+    assert_eq!(
+        rows.iter().map(|row| (row[1].as_str(), row.get(5).map(String::as_str))).collect::<Vec<_>>(),
+        [("1", None), ("2", None), ("1", Some("m"))]
+    );
     desk.run("scores export g 1 best").ok();
     assert_eq!(desk.run("replay best").ok().summary()["score"].to_string(), rows[0][2]);
     let before = list();

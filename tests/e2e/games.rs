@@ -28,7 +28,8 @@ fn a_save_and_a_load_change_nothing_in_any_game() {
     let desk = Desk::new();
     for game in names_in("content/games") {
         desk.run(&format!("run {game} --bot play --seed 3 --ticks 701 --save {game}.save")).ok();
-        let resumed = desk.run(&format!("run {game} --bot play --seed 3 --ticks 499 --load {game}.save")).ok().summary();
+        let resumed =
+            desk.run(&format!("run {game} --bot play --seed 3 --ticks 499 --load {game}.save")).ok().summary();
         assert_eq!(resumed, desk.run(&format!("run {game} --bot play --seed 3 --ticks 1200")).ok().summary());
     }
 }
@@ -40,7 +41,13 @@ fn every_recorded_replay_still_plays_to_its_end() {
     for name in replays {
         let played = desk.run(&format!("replay @tests/replays/{name}")).ok();
         assert_eq!(played.err, "", "if {name} is meant to change, run `make replays`");
-        let expected = if name.starts_with("kalindis") { "stung" } else if name.contains("tempted") { "lost" } else { "won" };
+        let expected = if name.starts_with("kalindis") {
+            "stung"
+        } else if name.contains("tempted") {
+            "lost"
+        } else {
+            "won"
+        };
         assert_eq!(played.summary()["outcome"], expected, "{name}");
     }
 }
@@ -57,6 +64,8 @@ fn each_bundled_mod_plays_with_its_game() {
 #[test]
 fn the_kalindis_bot_scores_thirty_on_nine_seeds_in_ten() {
     let desk = Desk::new();
-    let score = |seed: u32| desk.run(&format!("run kalindis --bot play --seed {seed} --ticks 60000")).ok().summary()["score"].as_u64();
+    let score = |seed: u32| {
+        desk.run(&format!("run kalindis --bot play --seed {seed} --ticks 60000")).ok().summary()["score"].as_u64()
+    };
     assert!((100..110).filter(|seed| score(*seed) >= Some(30)).count() >= 9);
 }

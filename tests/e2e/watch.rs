@@ -27,7 +27,8 @@ fn a_save_shows_however_the_editor_makes_it_and_no_tick_is_lost_or_repeated() {
     desk.write("g/main.lua", source("'recreated'"));
     game.wait_for("recreated");
 
-    desk.write("g/new/folder/word.lua", "return 'new_file'").write("g/main.lua", source("require('./new/folder/word')"));
+    desk.write("g/new/folder/word.lua", "return 'new_file'")
+        .write("g/main.lua", source("require('./new/folder/word')"));
     game.wait_for("new_file");
     desk.write("g/new/folder/word.lua", "return 'edited_there'");
     game.wait_for("edited_there");
@@ -65,7 +66,9 @@ fn a_saved_map_changes_around_the_player() {
         on('start', function() level.load('m.tmx'); hero = world.first('hero') end)
         on('tick', function() if hero.grounded then print(`rests at {math.round(hero.pos.y)}, coin at {world.first('coin').pos.x}, {world.count()} in all`) end end)";
     let desk = Desk::new();
-    desk.package("g", "", main).write("g/m.tmx", map(2, 5)).write("g/t.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='32' height='32'/>");
+    desk.package("g", "", main)
+        .write("g/m.tmx", map(2, 5))
+        .write("g/t.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='32' height='32'/>");
     let mut game = Running::start(&mut desk.command("run g --watch"));
     game.wait_for("rests at 60, coin at 5, 3 in all");
     desk.write("g/m.tmx", map(5, 9));

@@ -16,7 +16,9 @@ const GAME: &str = "game { view = vec(800, 400), actions = { move = 'arrows', do
     end)";
 
 fn dot(colour: &str) -> String {
-    format!("<svg xmlns='http://www.w3.org/2000/svg' width='60' height='60'><rect width='60' height='60' fill='{colour}'/></svg>")
+    format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='60' height='60'><rect width='60' height='60' fill='{colour}'/></svg>"
+    )
 }
 
 struct Screen {
@@ -30,19 +32,37 @@ impl Screen {
         let desk = Desk::new();
         desk.package("g", "", GAME).write("g/dot.svg", dot("#f00"));
         let mut xvfb = Command::new("Xvfb");
-        let mut server = Running::start(xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1000x600x24", "-fbdir"]).arg(desk.path("")));
+        let mut server = Running::start(
+            xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1000x600x24", "-fbdir"])
+                .arg(desk.path("")),
+        );
         let number = std::iter::repeat_with(|| server.wait_for("")).find(|line| line.parse::<u32>().is_ok()).unwrap();
         Self { _server: server, display: format!(":{number}"), desk }
     }
 
     fn xdotool(&self, arguments: &str) {
-        assert!(Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).status().unwrap().success());
+        assert!(
+            Command::new("xdotool")
+                .args(arguments.split(' '))
+                .env("DISPLAY", &self.display)
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     fn open(&self, arguments: &str) -> Running {
         let running = Running::start(self.desk.command(arguments).env("DISPLAY", &self.display));
         // With no window manager, nothing else gives the window the keyboard.
-        self.until("a window", || Command::new("xdotool").args(["search", "--onlyvisible", "--name", "."]).env("DISPLAY", &self.display).output().unwrap().status.success());
+        self.until("a window", || {
+            Command::new("xdotool")
+                .args(["search", "--onlyvisible", "--name", "."])
+                .env("DISPLAY", &self.display)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        });
         self.xdotool("search --onlyvisible --name . windowfocus --sync");
         running
     }
@@ -97,7 +117,10 @@ fn keys_move_the_player_and_edits_and_errors_show_in_the_window() {
     game.wait_for("g/main.lua:4");
     screen.until("the error", shows_error);
 
-    screen.desk.write("g/main.lua", GAME.replace("STRIDE = 1", "STRIDE = 10").replace("view =", "background = '#0000ff', view ="));
+    screen.desk.write(
+        "g/main.lua",
+        GAME.replace("STRIDE = 1", "STRIDE = 10").replace("view =", "background = '#0000ff', view ="),
+    );
     screen.wait_for_pixel(400, 100, [0, 0, 255]);
     screen.xdotool("key Down");
     game.wait_for("presses 11");
@@ -117,7 +140,11 @@ fn the_overlay_rewinds_and_replays_the_same_keys_under_new_code() {
     screen.xdotool("key F5 mousemove 6 347 sleep 0.1");
     // The timeline's left end is tick 0. How high the bar stands depends on how its buttons wrap.
     screen.until("tick 0", || {
-        (300..390).step_by(6).find(|y| screen.pixel(20, *y) == [70, 130, 200]).inspect(|y| screen.xdotool(&format!("mousemove 20 {y} sleep 0.1 mousedown 1 sleep 0.1 mousemove 0 {y} sleep 0.1 mouseup 1")));
+        (300..390).step_by(6).find(|y| screen.pixel(20, *y) == [70, 130, 200]).inspect(|y| {
+            screen.xdotool(&format!(
+                "mousemove 20 {y} sleep 0.1 mousedown 1 sleep 0.1 mousemove 0 {y} sleep 0.1 mouseup 1"
+            ))
+        });
         screen.pixel(100, 200) == [255, 0, 0]
     });
     screen.desk.write("g/main.lua", GAME.replace("STRIDE = 1", "STRIDE = 7"));

@@ -27,6 +27,12 @@ impl Bounds {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    /// This box, larger by `reach` and by room for rounding and for [`crate::tolerance`].
+    #[inline]
+    pub fn padded(self, reach: f32) -> Self {
+        self.grown(Vec2::splat(reach + (self.max.max(-self.min).max_element() + reach) * 1e-6 + 2e-3))
+    }
+
     /// The smallest box that holds both.
     #[inline]
     pub fn join(self, other: Self) -> Self {

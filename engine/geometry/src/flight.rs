@@ -24,7 +24,7 @@ impl Forces {
 
     /// `drag` is a rate: with no gravity, speed falls to `e^-drag` of itself in a second.
     pub fn new(gravity: Vec3, drag: f32) -> Self {
-        Self { gravity, damping: libm::expf(-drag * DT) }
+        Self { gravity, damping: if drag == 0.0 { 1.0 } else { libm::expf(-drag * DT) } }
     }
 
     /// How far a body with velocity `vel` goes in a tick. Exact under constant gravity.

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use glam::{IVec2, Vec2};
+use wide::f32x4;
 
 use crate::Bounds;
 
@@ -15,7 +16,9 @@ const LEVEL_RATIO: f32 = 4.0;
 /// A level whose average box shares its cell with more than this many gets smaller cells, if its boxes allow.
 const CROWDED: usize = 12;
 
-#[derive(Clone, Copy, Default)]
+const LANES: usize = 4;
+
+#[derive(Clone, Copy)]
 struct Entry {
     bounds: Bounds,
     item: u32,
@@ -31,8 +34,10 @@ pub struct Grid {
 struct Level {
     loose: Vec<Entry>,
     cell_of: Vec<u32>,
-    /// Sorted by cell, row after row.
-    entries: Vec<Entry>,
+    /// The boxes sorted by cell, row after row: their left, top, right and bottom edges, and their items.
+    /// Each list runs on past the last box, so that four can always be read at once.
+    edges: [Vec<f32>; 4],
+    items: Vec<u32>,
     /// Where each cell's entries begin, and one more for the end.
     starts: Vec<u32>,
     extent: Bounds,
@@ -75,11 +80,12 @@ impl Grid {
     pub fn pairs(&self, mut visit: impl FnMut(u32, u32) -> bool) {
         let mut going = true;
         for (index, level) in self.levels.iter().enumerate() {
-            for (position, entry) in level.entries.iter().enumerate() {
-                let mut meet = |other: u32| going = going && visit(entry.item, other);
-                level.neighbours_ahead(position, &mut meet);
+            for position in 0..level.loose.len() {
+                let (bounds, item) = (level.bounds(position), level.items[position]);
+                let mut meet = |other: u32| going = going && visit(item, other);
+                level.neighbours_ahead(position, &bounds, &mut meet);
                 for larger in &self.levels[index + 1..] {
-                    larger.query(&entry.bounds, &mut meet);
+                    larger.query(&bounds, &mut meet);
                 }
                 if !going {
                     return;
@@ -107,11 +113,20 @@ impl Level {
             total += *start;
             *start = total;
         }
-        self.entries.resize(count, Entry::default());
-        for (entry, &cell) in self.loose.iter().zip(&self.cell_of) {
+        self.items.resize(count, 0);
+        self.edges.iter_mut().for_each(|edges| edges.resize(count + LANES, 0.0));
+        let [left, top, right, bottom] = &mut self.edges;
+        for (Entry { bounds: Bounds { min, max }, item }, &cell) in self.loose.iter().zip(&self.cell_of) {
             self.starts[cell as usize] -= 1;
-            self.entries[self.starts[cell as usize] as usize] = *entry;
+            let at = self.starts[cell as usize] as usize;
+            (left[at], top[at], right[at], bottom[at], self.items[at]) = (min.x, min.y, max.x, max.y, *item);
         }
+    }
+
+    #[inline]
+    fn bounds(&self, position: usize) -> Bounds {
+        let [left, top, right, bottom] = [0, 1, 2, 3].map(|edge| self.edges[edge][position]);
+        Bounds { min: Vec2::new(left, top), max: Vec2::new(right, bottom) }
     }
 
     /// Counts the boxes in each cell of that size. Returns how many pairs share a cell.
@@ -148,17 +163,29 @@ impl Level {
         ((cell.y & self.wrap.y) * (self.wrap.x + 1) + (cell.x & self.wrap.x)) as usize
     }
 
-    #[inline]
+    /// Tests four boxes at a time, and the first four even of an empty run: most runs are shorter than that,
+    /// and a branch on their length would be mispredicted.
+    #[inline(always)]
     fn scan(&self, run: Range<u32>, area: &Bounds, visit: &mut impl FnMut(u32)) {
-        for entry in &self.entries[run.start as usize..run.end as usize] {
-            if entry.bounds.meets(area) {
-                visit(entry.item);
+        let (mut start, end) = (run.start as usize, run.end as usize);
+        loop {
+            let four = |edge: usize| f32x4::from(&self.edges[edge][start..start + LANES]);
+            let across = four(0).simd_le(area.max.x) & four(2).simd_ge(area.min.x);
+            let mut met = (across & four(1).simd_le(area.max.y) & four(3).simd_ge(area.min.y)).to_bitmask();
+            met &= (1 << (end - start).min(LANES)) - 1;
+            while met != 0 {
+                visit(self.items[start + met.trailing_zeros() as usize]);
+                met &= met - 1;
+            }
+            start += LANES;
+            if start >= end {
+                return;
             }
         }
     }
 
     /// Scans `columns` cells of one row, which lie side by side unless they wrap around.
-    #[inline]
+    #[inline(always)]
     fn scan_row(&self, first: IVec2, columns: i32, area: &Bounds, visit: &mut impl FnMut(u32)) {
         let (slot, column) = (self.slot(first), first.x & self.wrap.x);
         let before_wrap = columns.min(self.wrap.x + 1 - column);
@@ -184,8 +211,7 @@ impl Level {
 
     /// Half of an entry's neighbourhood: the rest of its cell, the next cell, and three cells of the next row.
     #[inline]
-    fn neighbours_ahead(&self, position: usize, visit: &mut impl FnMut(u32)) {
-        let area = &self.entries[position].bounds;
+    fn neighbours_ahead(&self, position: usize, area: &Bounds, visit: &mut impl FnMut(u32)) {
         let cell = self.cell(area.min);
         let wraps = cell.x & self.wrap.x == self.wrap.x;
         self.scan(position as u32 + 1..self.starts[self.slot(cell) + 2 - usize::from(wraps)], area, visit);

@@ -115,6 +115,12 @@ impl Shape {
         self.corners.len() == 1
     }
 
+    /// An angle as a unit vector. A round shape is spared the sine and the cosine.
+    #[inline]
+    pub fn facing(&self, angle: f32) -> DVec2 {
+        if self.is_round() || angle == 0.0 { DVec2::X } else { heading(angle.into()) }
+    }
+
     /// This shape with its surface moved inward by `depth`. One too thin for that stays as it is.
     pub fn inset(&self, depth: f32) -> Self {
         let count = self.corners.len();

@@ -49,7 +49,7 @@ impl<'a> Mover<'a> {
             shape,
             from: from.as_dvec2(),
             delta: to.as_dvec2() - from.as_dvec2(),
-            facing: if round || from_angle == 0.0 { DVec2::X } else { heading(from_angle.into()) },
+            facing: shape.facing(from_angle),
             turn: if round { 0.0 } else { f64::from(to_angle) - f64::from(from_angle) },
         }
     }

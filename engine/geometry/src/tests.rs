@@ -155,13 +155,14 @@ proptest! {
         pairs.sort_unstable();
         let expected = (0..).zip(&boxes).flat_map(|(a, area)| meeting(*area).into_iter().filter(move |b| *b > a).map(move |b| (a, b)));
         prop_assert_eq!(pairs, expected.collect::<Vec<_>>());
-        let cover = Cover::new(&boxes, 8.0);
-        for area in areas {
+        let (mut near, corners) = (Vec::new(), areas.iter().map(|area| [area.min.x, area.min.y, 0.0, 0.0]).collect::<Vec<_>>());
+        let cover = Cover::new(&boxes, 8.0).inspect(|cover| cover.sift(&corners, &mut near));
+        for (place, area) in (0..).zip(areas) {
             let mut found = Vec::new();
             grid.query(&area, |item| found.push(item));
             found.sort_unstable();
             prop_assert_eq!(found, meeting(area));
-            if cover.as_ref().is_some_and(|cover| cover.clears(area.min, 8.0)) {
+            if cover.is_some() && !near.contains(&place) {
                 prop_assert!(meeting(Bounds::between(area.min, area.min).grown(Vec2::splat(8.0))).is_empty());
             }
         }

@@ -167,5 +167,11 @@ fn entry_of(replay: &Replay) -> Result<Entry, Problem> {
         .ok_or_else(|| Problem::new("only a run of at most six hours, from its start to a score, can be ranked"))?;
     let (name, date) = replay.signature.clone().unwrap_or_default();
     let mods = replay.packages().skip(1).map(|id| id.replace(char::is_control, "")).collect();
-    Ok(Entry { name: tidy(&name), score, date, mods, key: xxh3_64(&pack(&(replay.start(), &replay.inputs, replay.packages().collect::<Vec<_>>()))) })
+    Ok(Entry {
+        name: tidy(&name),
+        score,
+        date,
+        mods,
+        key: xxh3_64(&pack(&(replay.start(), &replay.inputs, replay.packages().collect::<Vec<_>>()))),
+    })
 }

@@ -168,13 +168,17 @@ impl Looks {
         }
         let (tick, mut sorted) = (world.tick(), std::mem::take(&mut self.sorted));
         let (routes, looks, crowds) = (&self.routes[..], &self.looks[..], &mut stage.list.crowds[..]);
-        world.each_visible(|seen, world| match routes[seen.look as usize] {
-            Route { crowd: Some(crowd), style: Some(style), animated, .. } => {
-                let frame =
-                    if animated { looks[seen.look as usize].frame_at(tick - world.born(seen.handle)) } else { 0 };
-                crowds[crowd as usize].instances.push(Spot::of(&seen).instance(style + frame));
+        world.each_visible(|run| match routes[run.look as usize] {
+            Route { crowd: Some(crowd), style: Some(style), animated: false, .. } => {
+                crowds[crowd as usize].instances.extend(run.iter().map(|seen| Spot::of(&seen).instance(style)));
             }
-            _ => sorted.push(seen),
+            Route { crowd: Some(crowd), style: Some(style), .. } => {
+                let frame = |seen: &Sighting| looks[run.look as usize].frame_at(tick - world.born(seen.handle));
+                crowds[crowd as usize]
+                    .instances
+                    .extend(run.iter().map(|seen| Spot::of(&seen).instance(style + frame(&seen))));
+            }
+            _ => sorted.extend(run.iter()),
         });
         for route in &mut self.routes {
             route.count = route.crowd.map_or(0, |crowd| crowds[crowd as usize].instances.len() as u32);

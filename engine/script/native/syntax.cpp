@@ -24,6 +24,8 @@ enum class What : uint32_t
     Word,
     Global,
     SetGlobal,
+    LikelyVector,
+    LikelyNumber,
 };
 
 struct Event
@@ -80,6 +82,41 @@ bool isAlias(AstExpr* expr)
         if (isGlobal(expr, function))
             return true;
     return false;
+}
+
+enum class Guess
+{
+    Unknown,
+    Number,
+    Vector,
+};
+
+bool isPlace(AstExpr* expr)
+{
+    auto index = expr->as<AstExprIndexName>();
+    return index && (index->index == "pos" || index->index == "vel" || index->index == "normal");
+}
+
+// What an expression most likely gives, by the engine's own names.
+Guess guess(AstExpr* expr, int depth = 8)
+{
+    if (auto group = expr->as<AstExprGroup>())
+        return guess(group->expr, depth);
+    if (auto call = expr->as<AstExprCall>(); call && !call->self)
+    {
+        auto member = call->func->as<AstExprIndexName>();
+        bool isVector = isGlobal(call->func, "vec") || (member && isGlobal(member->expr, "vector") && member->index == "normalize");
+        return isVector ? Guess::Vector : Guess::Unknown;
+    }
+    if (auto binary = expr->as<AstExprBinary>(); binary && binary->op <= AstExprBinary::Div && depth > 0)
+    {
+        Guess left = guess(binary->left, depth - 1), right = guess(binary->right, depth - 1);
+        bool isSum = binary->op <= AstExprBinary::Sub;
+        if (isSum && (left == Guess::Number || right == Guess::Number))
+            return Guess::Number;
+        return left == Guess::Vector || right == Guess::Vector ? Guess::Vector : Guess::Unknown;
+    }
+    return isPlace(expr) ? Guess::Vector : expr->is<AstExprConstantNumber>() ? Guess::Number : Guess::Unknown;
 }
 
 struct Walk : AstVisitor
@@ -144,6 +181,8 @@ struct Walk : AstVisitor
         for (AstLocal* argument : node->args)
             if (argument->name == "self")
                 self = argument;
+            else if (argument->name == "dt" && !argument->annotation)
+                say(What::LikelyNumber, argument->location, 0, nullptr, "");
         Location text(node->argLocation ? node->argLocation->begin : node->location.begin, node->location.end);
         uint32_t body = at(node->body->body.size ? node->body->body.data[0]->location.begin : node->body->location.end);
         std::string outer;
@@ -261,6 +300,10 @@ struct Walk : AstVisitor
     {
         if ((node->op == AstExprBinary::CompareEq || node->op == AstExprBinary::CompareNe) && node->right->is<AstExprConstantNil>())
             condition(node->left);
+        if (guess(node) == Guess::Vector)
+            for (AstExpr* operand : {node->left, node->right})
+                if (isPlace(operand) || (node->op <= AstExprBinary::Sub && (operand->is<AstExprLocal>() || operand->is<AstExprIndexName>())))
+                    say(What::LikelyVector, operand->location, 0, nullptr, "");
         return true;
     }
 

@@ -103,12 +103,13 @@ impl Chunk {
     }
 }
 
-/// Makes four kinds of insertion:
+/// Makes five kinds of insertion:
 /// - A generic `for` goes through `__each`, which gives tables their one order.
 /// - `next(t)`, where it only asks whether `t` is empty, becomes `__anynext(t)`, which needs no order.
 /// - A file-level local that functions capture gets an assignment that never runs. It then lives in one cell and is
 ///   never folded into a constant, so an edit that removes its last real assignment does not lose its value.
 /// - A function inside a method captures `self`, so that an edit may start to use it in closures that already exist.
+/// - `pos`, `vel` and `dt` get types in arithmetic, which native code then does inline. A wrong guess only costs speed.
 fn rewrite(source: &str) -> String {
     let (mut insertions, mut emptiness, mut own_next) = (Vec::new(), Vec::new(), false);
     let (mut within_method, mut declared, mut captured) = (Vec::new(), Vec::new(), FxHashSet::default());
@@ -126,6 +127,8 @@ fn rewrite(source: &str) -> String {
             declared.push((event.local, event.mark, event.text().into_owned()))
         }
         What::Loop => insertions.extend([(event.start, " __each(".into()), (event.end, ")".into())]),
+        What::LikelyVector => insertions.extend([(event.start, "(".into()), (event.end, "::vector)".into())]),
+        What::LikelyNumber => insertions.push((event.end, ":number".into())),
         What::Emptiness => emptiness.push((event.start, "__any".to_string())),
         What::SetGlobal => own_next |= event.text() == "next",
         _ => {}

@@ -6,11 +6,11 @@ use glam::{DVec2, Vec2};
 use reprise_geometry::{Bounds, Impact, Mover, Shape, gap, sweep, tolerance};
 
 use crate::character::{Footing, Leg, skin};
-use crate::entities::{Before, Class, Entities};
+use crate::entities::{Before, Entities, FormId};
 use crate::{Collider, Form, Handle, KindId, Pose};
 
 /// The components that a [`Body`] is made from.
-pub(crate) type BodyParts<'a> = (&'a Class, &'a Before, &'a Pose, Option<&'a Footing>);
+pub(crate) type BodyParts<'a> = (&'a FormId, &'a Before, &'a Pose, Option<&'a Footing>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
@@ -49,18 +49,18 @@ pub(crate) struct Space<'a> {
 
 impl Body {
     /// `None` if it has no collider.
-    #[inline]
-    pub fn new(handle: Handle, (class, before, pose, footing): BodyParts, entities: &Entities) -> Option<Self> {
+    #[inline(always)]
+    pub fn new(handle: Handle, (form, before, pose, footing): BodyParts, entities: &Entities) -> Option<Self> {
         let (from, to) = (before.0.pos.truncate(), pose.pos.truncate());
-        let facing = match entities.forms[class.form as usize].collider.as_ref()? {
-            Collider::Shape(shape) => Mover::still(shape, from, before.0.angle).facing,
+        let facing = match entities.forms[form.0 as usize].collider.as_ref()? {
+            Collider::Shape(shape) => shape.facing(before.0.angle),
             Collider::Tiles(_) => DVec2::X,
         };
         Some(Self {
             handle,
             revision: entities.slot(handle).revision,
-            kind: class.kind,
-            form: class.form,
+            kind: entities.slot(handle).kind,
+            form: form.0,
             from,
             to,
             from_angle: before.0.angle,
@@ -78,13 +78,19 @@ impl Body {
     #[inline]
     pub fn at_rest(&self, space: Space) -> Self {
         let turned = space.form(self).shape().filter(|_| self.from_angle != self.to_angle);
-        let facing = turned.map_or(self.facing, |shape| Mover::still(shape, self.to, self.to_angle).facing);
+        let facing = turned.map_or(self.facing, |shape| shape.facing(self.to_angle));
         Self { from: self.to, from_angle: self.to_angle, facing, legs: 0..0, ..*self }
     }
 
     #[inline]
     pub fn delta(&self) -> DVec2 {
         self.to.as_dvec2() - self.from.as_dvec2()
+    }
+
+    /// A box around all that comes within `reach` of its straight path, with room for rounding.
+    #[inline]
+    fn bounds_within(&self, reach: f32) -> Bounds {
+        Bounds::between(self.from, self.to).padded(reach)
     }
 
     /// Where a point fixed to the body goes in this motion.
@@ -113,9 +119,14 @@ impl<'a> Space<'a> {
     }
 
     /// A box around all that it covers in this motion.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, body: &Body) -> Bounds {
         let form = self.form(body);
+        let round = form.shape().filter(|shape| shape.is_round() && !form.character);
+        round.map_or_else(|| self.bounds_of_any(body, form), |shape| body.bounds_within(shape.reach()))
+    }
+
+    fn bounds_of_any(&self, body: &Body, form: &'a Form) -> Bounds {
         match &form.collider {
             Some(Collider::Shape(shape)) if !form.character => body.mover(shape).bounds(),
             Some(Collider::Shape(shape)) => {

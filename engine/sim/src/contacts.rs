@@ -7,9 +7,13 @@ use glam::Vec3;
 use reprise_geometry::Cover;
 use rustc_hash::FxHashMap;
 
-use crate::body::{Body, BodyParts, Space};
+use crate::body::{Body, Space};
+use crate::character::Footing;
+use crate::columns::{archetypes, column, runs};
+use crate::entities::{Before, FormId};
 use crate::index::Index;
-use crate::{Handle, KindId, Kinds, World, WorldError};
+use crate::motion::is_free;
+use crate::{Handle, KindId, Kinds, Pose, World, WorldError};
 
 const MAX_CONTACTS: usize = 2_000_000;
 /// With fewer entities looking an index up, its cover would cost more than it saves.
@@ -87,13 +91,6 @@ struct Lookup<'a> {
     cover: Option<Cover>,
 }
 
-/// Half the side of a square around the end of a motion that holds all of it.
-#[inline]
-fn swept_reach((class, before, pose, _): BodyParts) -> f32 {
-    let (to, delta) = (pose.pos.truncate(), (pose.pos - before.0.pos).truncate().abs());
-    class.reach + (delta.x + delta.y) + (to.x.abs() + to.y.abs()) * 4e-6 + 0.05
-}
-
 impl World {
     pub(crate) fn find_contacts(&mut self) -> Result<(), WorldError> {
         let space = Space { entities: &self.entities, legs: &self.legs };
@@ -119,28 +116,28 @@ impl World {
             let index = self.indexes.get(place);
             lookups[kind.index()] = Some(Lookup { index, cover: cover_for(kind, index, space) });
         }
-        if !places.is_empty() {
-            let mut look_up = |handle: Handle, parts: BodyParts, index: &Index| {
-                let alive = space.entities.slot(handle).alive;
-                let Some(body) = Body::new(handle, parts, space.entities).filter(|_| alive && room) else { return };
-                let examine = |other: &Body| room = room && contacts.examine(&body, other, space);
-                let form = space.form(&body);
-                match form.shape().filter(|_| !form.character).map(|shape| body.mover(shape)) {
-                    Some(mover) => index.along(&mover, 0.0, space, examine),
-                    None => index.near(&space.bounds(&body), space, examine),
+        let mut near = Vec::new();
+        for archetype in archetypes(&space.entities.ecs).filter(|_| !places.is_empty()) {
+            let (handles, forms, before) =
+                (column::<&Handle>(archetype), column::<&FormId>(archetype), column::<&Before>(archetype));
+            let (poses, footings, is_free) =
+                (column::<&Pose>(archetype), archetype.get::<&Footing>(), is_free(archetype));
+            for (kind, run) in runs(&column::<&KindId>(archetype)) {
+                let Some(Lookup { index, cover }) = &lookups[kind.index()] else { continue };
+                match cover.as_ref().filter(|_| is_free) {
+                    Some(cover) => cover.sift(bytemuck::cast_slice(&poses[run.clone()]), &mut near),
+                    None => near.extend(0..run.len() as u32),
                 }
-            };
-            let mut near = Vec::new();
-            let mut query = space.entities.ecs.query::<(&Handle, BodyParts)>();
-            query.iter().for_each(|(handle, parts)| {
-                let Some(lookup) = &lookups[parts.0.kind.index()] else { return };
-                let clear =
-                    |cover: &Cover| parts.3.is_none() & cover.clears(parts.2.pos.truncate(), swept_reach(parts));
-                if !lookup.cover.as_ref().is_some_and(clear) {
-                    near.push((handle, parts, lookup.index));
+                for row in near
+                    .drain(..)
+                    .map(|row| run.start + row as usize)
+                    .filter(|row| space.entities.slot(handles[*row]).alive)
+                {
+                    let parts = (&forms[row], &before[row], &poses[row], footings.as_ref().map(|all| &all[row]));
+                    let Some(body) = Body::new(handles[row], parts, space.entities).filter(|_| room) else { continue };
+                    index.around(&body, space, |other| room = room && contacts.examine(&body, other, space));
                 }
-            });
-            near.into_iter().for_each(|(handle, parts, index)| look_up(*handle, parts, index));
+            }
         }
         let unseen = contacts.ongoing.iter().filter(|(_, seen)| **seen != space.entities.clock);
         for pair in unseen.map(|(pair, _)| *pair).collect::<Vec<_>>() {
@@ -206,18 +203,8 @@ fn plan(kinds: &Kinds, population: impl Fn(KindId) -> usize) -> (Vec<KindId>, Ve
     (present().filter(|kind| is_sociable(*kind)).collect(), targets.filter(|(_, list)| !list.is_empty()).collect())
 }
 
-/// A cover of `index` that suits most entities of `kind`, judging by a few of them.
+/// A cover of `index` that clears the free entities of `kind` by where their motion ended.
 fn cover_for(kind: KindId, index: &Index, space: Space) -> Option<Cover> {
     let members = &space.entities.members[kind.index()];
-    if members.alive < COVER_FROM {
-        return None;
-    }
-    let view = space.entities.ecs.view::<BodyParts>();
-    let sample =
-        members.list.iter().rev().step_by(members.list.len() / 32).filter(|handle| space.entities.alive(**handle));
-    let mut reaches: Vec<f32> =
-        sample.filter_map(|h| view.get(space.entities.slot(*h).entity)).map(swept_reach).collect();
-    reaches.sort_by(f32::total_cmp);
-    let typical = *reaches.get(reaches.len() * 7 / 8)?;
-    typical.is_finite().then(|| Cover::new(&index.bounds, typical * 1.5))?
+    (members.alive >= COVER_FROM).then(|| Cover::new(&index.bounds, members.reach.max(0.0) + members.travel))?
 }

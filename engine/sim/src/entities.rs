@@ -1,5 +1,6 @@
 //! Storage: the hecs world, its components, and the lists that give entities an order.
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use reprise_geometry::Forces;
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,8 @@ pub struct Handle {
 }
 
 /// Where an entity is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Pod, Zeroable)]
 pub struct Pose {
     /// Its origin.
     pub pos: Vec3,
@@ -30,7 +32,8 @@ pub struct Pose {
 }
 
 /// How its pose changes in a second.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Pod, Zeroable)]
 pub struct Velocity {
     /// The change of `pos`.
     pub vel: Vec3,
@@ -60,18 +63,35 @@ pub struct Sighting {
     pub pose: Pose,
 }
 
+/// Entities that share a look, as columns.
+pub struct Sightings<'a> {
+    /// The look.
+    pub look: u32,
+    pub(crate) handles: &'a [Handle],
+    pub(crate) before: &'a [Pose],
+    pub(crate) poses: &'a [Pose],
+}
+
+impl Sightings<'_> {
+    /// Each of them.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Sighting> {
+        let columns = self.handles.iter().zip(self.before).zip(self.poses);
+        columns.map(|((&handle, &before), &pose)| Sighting { handle, look: self.look, before, pose })
+    }
+}
+
 /// The pose at the start of the last motion.
-#[derive(Clone, Copy)]
+#[repr(transparent)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Before(pub Pose);
 
+/// An index into the forms.
 #[derive(Clone, Copy)]
-pub(crate) struct Class {
-    pub kind: KindId,
-    pub form: u32,
-    pub look: u32,
-    /// The reach of its collider; infinite for tiles, and negative if it has none.
-    pub reach: f32,
-}
+pub(crate) struct FormId(pub u32);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct LookId(pub u32);
 
 /// Marks an entity whose placement a script keeps a copy of. The number is the script's own.
 #[derive(Clone, Copy)]
@@ -102,6 +122,10 @@ pub(crate) struct Members {
     pub list: Vec<Handle>,
     pub alive: usize,
     pub may_be_solid: bool,
+    /// The greatest reach that any has had; negative if none has had a collider.
+    pub reach: f32,
+    /// The furthest that any free one went along an axis in the last motion.
+    pub travel: f32,
 }
 
 #[derive(Default)]
@@ -131,7 +155,10 @@ fn reach(form: &Form) -> f32 {
 impl Entities {
     pub fn new(kinds: &Kinds) -> Self {
         let forms: Vec<Form> = kinds.ids().map(|kind| kinds.spec(kind).form.clone()).collect();
-        let members = forms.iter().map(|form| Members { may_be_solid: form.solid, ..Members::default() }).collect();
+        let members = forms
+            .iter()
+            .map(|form| Members { may_be_solid: form.solid, reach: reach(form), ..Members::default() })
+            .collect();
         Self { members, stirred: vec![0; forms.len()], forms, clock: 1, ..Self::default() }
     }
 
@@ -174,12 +201,11 @@ impl Entities {
 
     pub fn insert(&mut self, id: EntityId, kind: KindId, look: u32, owner: u16, born: Tick, at: Placement) -> Handle {
         let form = &self.forms[kind.index()];
-        let (forces, character) = (forces(form), form.character);
-        let class = Class { kind, form: kind.0.into(), look, reach: reach(form) };
-        let (unset, before) = (Handle::default(), Before(at.pose));
+        let (forces, character, collides) = (forces(form), form.character, form.collider.is_some());
+        let (unset, form, look, before) = (Handle::default(), FormId(kind.0.into()), LookId(look), Before(at.pose));
         let entity = match forces {
-            Some(forces) => self.ecs.spawn((unset, class, before, at.pose, at.velocity, forces)),
-            None => self.ecs.spawn((unset, class, before, at.pose, at.velocity)),
+            Some(forces) => self.ecs.spawn((unset, kind, form, look, before, at.pose, at.velocity, forces)),
+            None => self.ecs.spawn((unset, kind, form, look, before, at.pose, at.velocity)),
         };
         let handle = Handle { id, slot: entity.id() };
         let revision = self.slots.get(handle.slot as usize).map_or(0, |slot| slot.revision);
@@ -206,7 +232,7 @@ impl Entities {
         let members = &mut self.members[kind.index()];
         members.list.push(handle);
         members.alive += 1;
-        if class.reach >= 0.0 {
+        if collides {
             self.note_change(handle);
         }
         handle
@@ -221,18 +247,19 @@ impl Entities {
     }
 
     pub fn set_form(&mut self, handle: Handle, form: Form) {
-        let class = *self.parts::<&Class>(handle);
-        if form.character != self.forms[class.form as usize].character {
+        let FormId(old) = *self.parts::<&FormId>(handle);
+        if form.character != self.forms[old as usize].character {
             self.set_part(handle, form.character.then(Footing::default));
         }
         self.set_part(handle, forces(&form));
-        self.members[class.kind.index()].may_be_solid |= form.solid;
-        let place = if class.form as usize >= self.members.len() { Some(class.form) } else { self.free_forms.pop() };
+        let members = &mut self.members[self.slots[handle.slot as usize].kind.index()];
+        (members.may_be_solid, members.reach) = (members.may_be_solid | form.solid, members.reach.max(reach(&form)));
+        let place = if old as usize >= self.members.len() { Some(old) } else { self.free_forms.pop() };
         let place = place.unwrap_or_else(|| {
             self.forms.push(Form::default());
             self.forms.len() as u32 - 1
         });
-        *self.parts::<&mut Class>(handle) = Class { form: place, reach: reach(&form), ..class };
+        self.parts::<&mut FormId>(handle).0 = place;
         self.forms[place as usize] = form;
         self.note_change(handle);
     }
@@ -246,14 +273,14 @@ impl Entities {
 
     /// Frees a killed entity.
     pub fn erase(&mut self, handle: Handle) {
-        let class = *self.parts::<&Class>(handle);
-        if class.form as usize >= self.members.len() {
-            self.free_forms.push(class.form);
+        if self.forms.len() > self.members.len() {
+            let FormId(form) = *self.parts::<&FormId>(handle);
+            self.free_forms.extend((form as usize >= self.members.len()).then_some(form));
         }
         let slot = &mut self.slots[handle.slot as usize];
         slot.id = EntityId(0);
         self.ecs.despawn(slot.entity).expect("the entity is stored");
-        let members = &mut self.members[class.kind.index()];
+        let members = &mut self.members[slot.kind.index()];
         if members.list.len() > 2 * members.alive + 8 {
             members.list.retain(|member| self.slots[member.slot as usize].id == member.id);
         }

@@ -7,8 +7,11 @@ use glam::Vec2;
 use reprise_geometry::{Bounds, Grid, Mover};
 use rustc_hash::FxHashMap;
 
-use crate::KindId;
-use crate::body::{Body, BodyParts, Space};
+use crate::body::{Body, Space};
+use crate::character::Footing;
+use crate::columns::{archetypes, column, runs};
+use crate::entities::{Before, FormId};
+use crate::{Handle, KindId, Pose};
 
 /// An index that nobody has asked for in this many motions is dropped.
 const IDLE_MOTIONS: u32 = 120;
@@ -87,7 +90,7 @@ impl Index {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn extend(&mut self, body: Option<Body>, space: Space) {
         let Some(body) = body else { return };
         let bounds = space.bounds(&body);
@@ -101,15 +104,31 @@ impl Index {
         let entities = space.entities;
         self.bodies.clear();
         self.bounds.clear();
-        let view = entities.ecs.view::<BodyParts>();
-        for place in 0..self.kinds.len() {
-            for handle in entities.living(self.kinds[place]) {
-                let parts = view.get(entities.slot(handle).entity);
-                self.extend(parts.and_then(|parts| Body::new(handle, parts, entities)), space);
+        let population: usize = self.kinds.iter().map(|kind| entities.members[kind.index()].alive).sum();
+        // To look one entity up costs about as much as to pass over this many.
+        if population * 32 < entities.ecs.len() as usize {
+            for handle in self.kinds.clone().into_iter().flat_map(|kind| entities.living(kind)) {
+                self.extend(Body::of(handle, entities), space);
             }
+        } else {
+            archetypes(&entities.ecs).for_each(|archetype| self.gather(archetype, space));
         }
         self.grid.rebuild(&self.bounds);
         (self.gridded, self.built, self.cursor) = (self.bodies.len(), entities.clock, entities.changes.len());
+    }
+
+    fn gather(&mut self, archetype: &hecs::Archetype, space: Space) {
+        let (handles, forms, before) =
+            (column::<&Handle>(archetype), column::<&FormId>(archetype), column::<&Before>(archetype));
+        let (poses, footings) = (column::<&Pose>(archetype), archetype.get::<&Footing>());
+        for (kind, run) in runs(&column::<&KindId>(archetype)) {
+            for row in if self.kinds.binary_search(&kind).is_ok() { run } else { 0..0 } {
+                if space.entities.slot(handles[row]).alive {
+                    let parts = (&forms[row], &before[row], &poses[row], footings.as_ref().map(|all| &all[row]));
+                    self.extend(Body::new(handles[row], parts, space.entities), space);
+                }
+            }
+        }
     }
 
     /// The body at that place in the list, unless its entity has changed or gone since.
@@ -118,8 +137,9 @@ impl Index {
         Some(&self.bodies[item as usize]).filter(|body| space.entities.slot(body.handle).revision == body.revision)
     }
 
+    /// Visits the place in the list of each body, current or not, whose box meets `area`.
     #[inline]
-    fn items(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
+    pub fn items(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
         self.grid.query(area, &mut visit);
         (self.gridded..self.bodies.len())
             .filter(|&item| self.bounds[item].meets(area))
@@ -130,6 +150,16 @@ impl Index {
     #[inline]
     pub fn near<'a>(&'a self, area: &Bounds, space: Space, mut visit: impl FnMut(&'a Body)) {
         self.items(area, |item| self.current(item, space).into_iter().for_each(&mut visit));
+    }
+
+    /// Visits each body that another may meet in its motion, once, in no particular order.
+    #[inline]
+    pub fn around<'a>(&'a self, body: &Body, space: Space, visit: impl FnMut(&'a Body)) {
+        let form = space.form(body);
+        match form.shape().filter(|_| !form.character && body.delta().abs().min_element() > STRETCH) {
+            Some(shape) => self.along(&body.mover(shape), 0.0, space, visit),
+            None => self.near(&space.bounds(body), space, visit),
+        }
     }
 
     /// Visits each body that may come within `margin` of `mover`, once, in no particular order.

@@ -3,6 +3,7 @@
 
 mod body;
 mod character;
+mod columns;
 mod contacts;
 mod entities;
 mod family;
@@ -20,7 +21,7 @@ mod timers;
 mod world;
 
 pub use contacts::{Contact, Touch};
-pub use entities::{EntityId, Handle, Placement, Pose, Sighting, Velocity};
+pub use entities::{EntityId, Handle, Placement, Pose, Sighting, Sightings, Velocity};
 pub use kinds::{Collider, Form, KindId, KindSpec, Kinds};
 pub use pattern::Pattern;
 pub use query::{Filter, Hit, Throw};

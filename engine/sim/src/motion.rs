@@ -1,14 +1,15 @@
 //! The motion phase: free bodies, their children, characters and theirs, and then the search for contacts.
 
+use bytemuck::cast;
 use hecs::{With, Without};
 use reprise_geometry::{DT, Forces};
+use wide::f32x4;
 
 use crate::character::Footing;
-use crate::entities::{Before, Class};
+use crate::columns::{archetypes, column, runs};
+use crate::entities::{Before, Entities};
 use crate::family::Child;
-use crate::{Handle, Pose, Velocity, World, WorldError};
-
-type Free<Q> = Without<Without<Q, &'static Footing>, &'static Child>;
+use crate::{Handle, KindId, Pose, Velocity, World, WorldError};
 
 impl World {
     /// Moves everything by one tick. [`Self::next_touch`] then gives the contacts that it made and broke.
@@ -37,35 +38,66 @@ impl World {
     }
 
     fn move_free_bodies(&mut self) {
-        let (ecs, stirred, clock) = (&mut self.entities.ecs, &mut self.entities.stirred[..], self.entities.clock);
-        let mut step = |class: &Class, before: &mut Before, pose: &mut Pose, travel, spin: f32| {
-            before.0 = *pose;
-            *pose = Pose { pos: pose.pos + travel, angle: pose.angle + spin * DT };
-            if *pose != before.0 {
-                stirred[class.kind.index()] = clock;
-            }
+        let Entities { ecs, members, stirred, slots, clock, .. } = &mut self.entities;
+        members.iter_mut().for_each(|members| members.travel = 0.0);
+        let mut note = |kind: KindId, change: f32x4| {
+            let ([x, y, ..], travel) = (change.to_array(), &mut members[kind.index()].travel);
+            *travel = travel.max(x).max(y);
+            stirred[kind.index()] = if change == f32x4::ZERO { stirred[kind.index()] } else { *clock };
         };
-        ecs.query_mut::<Without<Free<(&Class, &mut Before, &mut Pose, &Velocity)>, &Forces>>()
-            .into_iter()
-            .for_each(|(class, before, pose, velocity)| step(class, before, pose, velocity.vel * DT, velocity.spin));
-        ecs.query_mut::<Free<(&Class, &mut Before, &mut Pose, &mut Velocity, &Forces)>>().into_iter().for_each(
-            |(class, before, pose, velocity, forces)| {
-                step(class, before, pose, forces.travel(velocity.vel), velocity.spin);
-                velocity.vel = forces.accelerate(velocity.vel);
-            },
-        );
-        for (before, pose) in ecs.query_mut::<With<(&mut Before, &Pose), hecs::Or<&Footing, &Child>>>() {
-            before.0 = *pose;
-        }
-        for footing in ecs.query_mut::<&mut Footing>() {
-            footing.legs = 0..0;
+        for archetype in archetypes(ecs) {
+            let (mut before, mut poses) = (column::<&mut Before>(archetype), column::<&mut Pose>(archetype));
+            archetype
+                .get::<&mut Footing>()
+                .iter_mut()
+                .flat_map(|all| all.iter_mut())
+                .for_each(|footing| footing.legs = 0..0);
+            if !is_free(archetype) {
+                before.copy_from_slice(bytemuck::cast_slice(&poses));
+                continue;
+            }
+            let (mut velocities, forces) = (column::<&mut Velocity>(archetype), archetype.get::<&Forces>());
+            for (kind, run) in runs(&column::<&KindId>(archetype)) {
+                let (before, poses, velocities) =
+                    (&mut before[run.clone()], &mut poses[run.clone()], &mut velocities[run.clone()]);
+                let change = match &forces {
+                    None => shift(before, poses, velocities.iter().map(|velocity| cast::<_, f32x4>(*velocity) * DT)),
+                    Some(forces) => {
+                        let steps = velocities.iter_mut().zip(&forces[run]).map(|(velocity, forces)| {
+                            let step = Pose { pos: forces.travel(velocity.vel), angle: velocity.spin * DT };
+                            velocity.vel = forces.accelerate(velocity.vel);
+                            cast(step)
+                        });
+                        shift(before, poses, steps)
+                    }
+                };
+                note(kind, change);
+            }
         }
         for (handle, delta) in &self.nudges {
-            let slot = &self.entities.slots[handle.slot as usize];
-            if let Ok(pose) = ecs.query_one_mut::<Free<&mut Pose>>(slot.entity) {
+            let slot = &slots[handle.slot as usize];
+            if let Ok((before, pose)) =
+                ecs.query_one_mut::<Without<Without<(&Before, &mut Pose), &Footing>, &Child>>(slot.entity)
+            {
                 pose.pos += *delta;
-                stirred[slot.kind.index()] = clock;
+                note(slot.kind, (cast::<_, f32x4>(*pose) - cast::<_, f32x4>(*before)).abs());
             }
         }
     }
+}
+
+/// Whether its entities move by their velocity alone: they are neither characters nor children.
+pub(crate) fn is_free(archetype: &hecs::Archetype) -> bool {
+    !archetype.has::<Footing>() && !archetype.has::<Child>()
+}
+
+/// Adds a step to each pose, four numbers at once. Returns the greatest step, part by part.
+#[inline]
+fn shift(before: &mut [Before], poses: &mut [Pose], steps: impl Iterator<Item = f32x4>) -> f32x4 {
+    let mut greatest = f32x4::ZERO;
+    for ((before, pose), step) in before.iter_mut().zip(poses).zip(steps) {
+        let old: f32x4 = cast(*pose);
+        (*before, *pose, greatest) = (cast(old), cast(old + step), greatest.fast_max(step.abs()));
+    }
+    greatest
 }

@@ -1,7 +1,7 @@
 //! Questions about the world as it stands: overlaps, rays, sweeps and predicted flights.
 
-use glam::{DVec2, Vec2, Vec3};
-use reprise_geometry::{Bounds, Forces, Impact, Mover, Outline, Shape, TICKS_PER_SECOND, gap, sweep, tolerance};
+use glam::{Vec2, Vec3};
+use reprise_geometry::{Bounds, DT, Forces, Impact, Mover, Outline, Shape, TICKS_PER_SECOND, gap, sweep, tolerance};
 use smallvec::SmallVec;
 
 use crate::body::{Body, Piece, Space, margin};
@@ -183,40 +183,43 @@ impl World {
         let (search, point) = (self.search(throw.stop, throw.ignore), Shape::point());
         let (shape, forces) = (throw.form.shape().unwrap_or(&point), Forces::new(throw.form.gravity, throw.form.drag));
         let Placement { mut pose, mut velocity } = throw.at;
-        let mut near: SmallVec<[(Body, Bounds); 8]> = SmallVec::new();
         points.clear();
         while points.len() < throw.ticks as usize {
-            let (done, mut from) = (points.len(), pose.pos);
-            let mut area = Bounds::between(from.truncate(), from.truncate());
-            for _ in 0..TICKS_PER_LOOKUP.min(throw.ticks as usize - done) {
-                pose.pos += forces.travel(velocity.vel);
+            let (done, count) = (points.len(), TICKS_PER_LOOKUP.min(throw.ticks as usize - points.len()));
+            let (mut path, mut angles) =
+                ([pose.pos.truncate(); TICKS_PER_LOOKUP + 1], [pose.angle; TICKS_PER_LOOKUP + 1]);
+            let mut area = Bounds::between(path[0], path[0]);
+            points.extend((1..count + 1).map(|step| {
+                pose = Pose { pos: pose.pos + forces.travel(velocity.vel), angle: pose.angle + velocity.spin * DT };
                 velocity.vel = forces.accelerate(velocity.vel);
-                area = area.join(Bounds::between(pose.pos.truncate(), pose.pos.truncate()));
-                points.push(pose.pos);
-            }
-            let farthest: DVec2 = area.min.abs().max(area.max.abs()).as_dvec2();
-            let room = Vec2::splat(shape.reach() + 2.0 * skin(farthest) as f32);
-            near.clear();
-            search.index.near(&area.grown(room), search.space, |body| {
-                near.extend(search.admit(body).map(|body| (body.clone(), search.space.bounds(&body).grown(room))));
+                (path[step], angles[step]) = (pose.pos.truncate(), pose.angle);
+                area = area.join(Bounds { min: path[step], max: path[step] });
+                pose.pos
+            }));
+            let room = Vec2::splat(shape.reach() + 2.0 * skin(area.max.max(-area.min).as_dvec2()) as f32);
+            // Each obstacle with a bit for each tick whose step comes near it.
+            let (mut near, mut any) = (SmallVec::<[(u32, u32); 8]>::new(), 0);
+            search.index.items(&area.grown(room), |item| {
+                let bounds = search.index.bounds[item as usize].grown(room);
+                let steps = (0..TICKS_PER_LOOKUP)
+                    .map(|step| u32::from(bounds.meets(&Bounds::between(path[step], path[step + 1]))) << step);
+                let steps = steps.sum::<u32>() & ((1 << count) - 1);
+                near.extend((steps != 0).then_some((item, steps)));
+                any |= steps;
             });
-            for tick in done..points.len() {
-                let (to, from_angle) = (points[tick], pose.angle);
-                pose.angle += velocity.spin * reprise_geometry::DT;
-                let path = Bounds::between(std::mem::replace(&mut from, to).truncate(), to.truncate());
-                if !near.iter().any(|(_, bounds)| bounds.meets(&path)) {
-                    continue;
-                }
-                let start = if tick == 0 { throw.at.pose.pos } else { points[tick - 1] };
-                let mover = Mover::new(shape, start.truncate(), to.truncate(), from_angle, pose.angle);
-                let mut first = None;
-                for (body, _) in near.iter().filter(|(_, bounds)| bounds.meets(&path)) {
-                    let margin = margin(throw.form, search.space.form(body), mover.from);
-                    search.strike(&mover, (body, margin), &mut first, |piece, impact| {
+            while any != 0 {
+                let step = any.trailing_zeros() as usize;
+                let (tick, mover) =
+                    (done + step, Mover::new(shape, path[step], path[step + 1], angles[step], angles[step + 1]));
+                let (mut first, close) = (None, near.iter().filter(|(_, steps)| steps >> step & 1 == 1));
+                for body in close.filter_map(|(item, _)| search.admit(search.index.current(*item, search.space)?)) {
+                    let margin = margin(throw.form, search.space.form(&body), mover.from);
+                    search.strike(&mover, (&body, margin), &mut first, |piece, impact| {
                         let passes_up = piece.one_way && throw.form.character && search.only_solids;
                         !passes_up || lands_on(&mover, piece, impact, upward(throw.form.gravity), margin)
                     });
                 }
+                any &= any - 1;
                 if let Some(first) = first.map(|first| hit(&mover, first)) {
                     points.truncate(tick);
                     points.push(first.pos);

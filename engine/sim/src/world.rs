@@ -6,10 +6,11 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::character::{Footing, Leg};
+use crate::columns::{archetypes, column, runs};
 use crate::contacts::Contacts;
-use crate::entities::{Before, Class, Entities, Mirror};
+use crate::entities::{Before, Entities, FormId, LookId, Mirror};
 use crate::index::Indexes;
-use crate::{EntityId, Form, Handle, KindId, Kinds, Placement, Pose, Sighting, Tick, Velocity};
+use crate::{EntityId, Form, Handle, KindId, Kinds, Placement, Pose, Sighting, Sightings, Tick, Velocity};
 
 const MAX_ENTITIES: u32 = 2_000_000;
 
@@ -177,7 +178,7 @@ impl World {
 
     /// Its form: its own, or else its kind's.
     pub fn form(&mut self, handle: Handle) -> &Form {
-        let form = self.entities.parts::<&Class>(handle).form;
+        let form = self.entities.parts::<&FormId>(handle).0;
         &self.entities.forms[form as usize]
     }
 
@@ -188,7 +189,7 @@ impl World {
 
     /// Gives it another look.
     pub fn set_look(&mut self, handle: Handle, look: u32) {
-        self.entities.parts::<&mut Class>(handle).look = look;
+        self.entities.parts::<&mut LookId>(handle).0 = look;
     }
 
     /// Has it removed that many ticks from now, or never.
@@ -287,24 +288,37 @@ impl World {
     /// Visits each marked entity with its token, in no particular order.
     #[inline]
     pub fn each_mirror(&mut self, mut visit: impl FnMut(usize, &Handle, &Pose, &mut Velocity)) {
-        let query = self.entities.ecs.query_mut::<(&Mirror, &Handle, &Pose, &mut Velocity)>();
-        query.into_iter().for_each(|(mirror, handle, pose, velocity)| visit(mirror.0, handle, pose, velocity));
+        for archetype in archetypes(&self.entities.ecs) {
+            let Some(mirrors) = archetype.get::<&Mirror>() else { continue };
+            let (handles, poses, mut velocities) =
+                (column::<&Handle>(archetype), column::<&Pose>(archetype), column::<&mut Velocity>(archetype));
+            for (((mirror, handle), pose), velocity) in mirrors.iter().zip(&*handles).zip(&*poses).zip(&mut *velocities)
+            {
+                visit(mirror.0, handle, pose, velocity);
+            }
+        }
     }
 
     /// How to draw one entity.
     pub fn sighting(&mut self, handle: Handle) -> Sighting {
-        let (class, before, &pose) = self.entities.parts::<(&Class, &Before, &Pose)>(handle);
-        Sighting { handle, look: class.look, before: before.0, pose }
+        let (&LookId(look), before, &pose) = self.entities.parts::<(&LookId, &Before, &Pose)>(handle);
+        Sighting { handle, look, before: before.0, pose }
     }
 
-    /// Visits each stored entity that has a look, in no particular order.
+    /// Visits the stored entities that have a look, in runs that share one, in no particular order.
     #[inline]
-    pub fn each_visible(&self, mut visit: impl FnMut(Sighting, &Self)) {
-        let mut query = self.entities.ecs.query::<(&Handle, &Class, &Before, &Pose)>();
-        query.iter().for_each(|(&handle, class, before, &pose)| {
-            if class.look != 0 {
-                visit(Sighting { handle, look: class.look, before: before.0, pose }, self);
+    pub fn each_visible(&self, mut visit: impl FnMut(Sightings)) {
+        for archetype in archetypes(&self.entities.ecs) {
+            let (handles, before, poses) =
+                (column::<&Handle>(archetype), column::<&Before>(archetype), column::<&Pose>(archetype));
+            for (LookId(look), run) in runs(&column::<&LookId>(archetype)).filter(|(look, _)| look.0 != 0) {
+                visit(Sightings {
+                    look,
+                    handles: &handles[run.clone()],
+                    before: bytemuck::cast_slice(&before[run.clone()]),
+                    poses: &poses[run],
+                });
             }
-        });
+        }
     }
 }

@@ -94,7 +94,9 @@ fn off(lua: &mut Lua, host: &Host) -> Outcome {
     match handlers.iter().rposition(|handler| host.anchors.get(lua, handler.function) == function) {
         Some(place) if handlers[place].from_play => host.anchors.release(lua, handlers.remove(place).function),
         Some(_) => {
-            return Err(Problem::new("off takes away only handlers that were added in play; give this one a condition"));
+            return Err(Problem::new(
+                "off takes away only handlers that were added in play; give this one a condition",
+            ));
         }
         None => {}
     }

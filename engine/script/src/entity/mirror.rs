@@ -21,7 +21,7 @@ pub(super) enum Mirror {
 const HAS_POS: usize = 1;
 
 /// The mirrored value if it may be taken, given the world's own.
-#[inline]
+#[inline(always)]
 fn sound(value: Value, current: Vec3) -> Option<Vec3> {
     if let Seen::Vector(vector) = value.see() {
         Some(vector).filter(|vector| is_sane(*vector) || *vector == current)

@@ -31,6 +31,10 @@ pub enum What {
     Global,
     /// A global is assigned.
     SetGlobal,
+    /// The span is an operand that is most likely a vector.
+    LikelyVector,
+    /// The span is a parameter that is most likely a number.
+    LikelyNumber,
 }
 
 /// One thing found in a source file. Positions are byte offsets.
