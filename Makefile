@@ -4,6 +4,11 @@ LUA = $(shell find content engine scripts tests -name '*.lua' -not -path 'tests/
 LUA_SOURCE = $(foreach file,$(LUA),$(if $(findstring tests/,$(file)),,$(file)))
 REPRISE = cargo run --release --locked --quiet --
 
+# On ARM a C++ compiler would otherwise fuse multiplies and adds in Luau, and replays would differ.
+ifneq ($(shell uname -m),x86_64)
+export LUAU_CXXFLAGS = -ffp-contract=off
+endif
+
 .PHONY: play test lint replays
 
 # `make play GAME=kalindis` skips the launcher.

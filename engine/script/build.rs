@@ -1,6 +1,17 @@
 //! Builds the shim in `native/` against the private headers of the Luau that mlua links.
 
 fn main() {
+    let flags = std::env::var("LUAU_CXXFLAGS").unwrap_or_default();
+    let fuses = std::env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch != "x86_64");
+    if fuses
+        && !flags.contains("-ffp-contract=off")
+        && std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|env| env != "msvc")
+    {
+        println!(
+            "cargo::error=set LUAU_CXXFLAGS=-ffp-contract=off, or Lua's arithmetic will differ from other machines'"
+        );
+    }
+    println!("cargo::rerun-if-env-changed=LUAU_CXXFLAGS");
     let luau = luau_source();
     let mut build = cc::Build::new();
     build.cpp(true).std("c++17").warnings(false);

@@ -241,7 +241,9 @@ impl App {
     pub fn relay(&mut self) {
         let Some(session) = &mut self.session else { return };
         let printed = session.relay(&self.library, &self.preferences, &mut self.notices);
-        self.tools.as_mut().map(|tools| tools.follow(session, printed));
+        if let Some(tools) = &mut self.tools {
+            tools.follow(session, printed);
+        }
     }
 
     pub fn step_game(&mut self) {

@@ -75,8 +75,9 @@ impl Audio {
         let Some(manager) = &mut self.manager else { return };
         let Music { sound, volume: own, fade } = wanted.unwrap_or(Music { sound: None, volume: 0.0, fade: 0.3 });
         let volume = volume * own;
-        if let Some(old) = self.music.take_if(|playing| sound.as_ref().is_none_or(|sound| sound.hash != playing.hash)) {
-            old.handle.map(|mut handle| handle.stop(over(fade)));
+        let old = self.music.take_if(|playing| sound.as_ref().is_none_or(|sound| sound.hash != playing.hash));
+        if let Some(mut handle) = old.and_then(|old| old.handle) {
+            handle.stop(over(fade));
         }
         let Some(sound) = sound else { return };
         let playing = self.music.get_or_insert_with(|| {

@@ -18,12 +18,21 @@ impl App {
         match text("action") {
             "choose" => self.chosen = Some(text("game").into()),
             "play" => return self.launch_chosen(*request.field("from_save") == Plain::Bool(true)),
-            "resume" => return Ok(self.close_menu()),
-            "restart" => {
-                self.session.as_mut().map(|session| session.game().restart(new_seed(), Plain::Nil));
-                return Ok(self.close_menu());
+            "resume" => {
+                self.close_menu();
+                return Ok(());
             }
-            "leave" => return Ok(self.leave()),
+            "restart" => {
+                if let Some(session) = &mut self.session {
+                    session.game().restart(new_seed(), Plain::Nil);
+                }
+                self.close_menu();
+                return Ok(());
+            }
+            "leave" => {
+                self.leave();
+                return Ok(());
+            }
             "quit" => self.is_quitting = true,
             "prefer" => self.prefer(text("name"), request.field("value"))?,
             "switch" => {
@@ -90,10 +99,9 @@ impl App {
             "ghost" => it.ghost = flag,
             _ => it.name = value.text().unwrap_or_default().into(),
         }
-        self.session
-            .as_mut()
-            .filter(|_| name == "ghost")
-            .map(|session| session.summon_ghost(&self.library, &self.preferences));
+        if let Some(session) = self.session.as_mut().filter(|_| name == "ghost") {
+            session.summon_ghost(&self.library, &self.preferences);
+        }
         // A new name is also that of the run that was just entered.
         if let Some(entered) =
             self.session.as_ref().and_then(|session| session.entered.as_ref()).filter(|_| name == "name")
@@ -114,7 +122,9 @@ impl App {
         let kept = without.map_or_else(|| old.mods().to_vec(), |id| old.without(id).mods().to_vec());
         let program = Rc::into_inner(self.program_for(old.game().clone(), kept)?)
             .map_or(old.clone(), |new| Rc::new(new.following(&old)));
-        self.offered.as_mut().map(|launch| launch.program = program.clone());
+        if let Some(launch) = &mut self.offered {
+            launch.program = program.clone();
+        }
         if let Some(session) = &mut self.session {
             session.mod_errors.clear();
             session.files = session.files.take().map(|_| reprise_runtime::LiveFiles::new(&program)).transpose()?;

@@ -129,7 +129,9 @@ impl Session {
             Run::Watched(playback) => playback.step(),
             Run::Played(game, launch) => {
                 let input = launch.bot.as_ref().map_or(Some(input), |bot| game.ask_bot(bot, launch.seed.unwrap_or(0)));
-                input.map(|input| game.step(input));
+                if let Some(input) = input {
+                    game.step(input);
+                }
             }
         }
         let now = self.game().now();

@@ -181,7 +181,8 @@ impl ApplicationHandler for Loop {
             WindowEvent::Resized(size) => app.pixels = UVec2::new(size.width, size.height),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
             WindowEvent::Focused(has_focus) => {
-                if std::mem::replace(&mut self.has_focus, has_focus) && !has_focus {
+                let had_focus = std::mem::replace(&mut self.has_focus, has_focus);
+                if had_focus && !has_focus {
                     app.devices.release_all();
                     // A developer leaves the window all the time, to edit.
                     app.session

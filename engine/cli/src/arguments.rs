@@ -6,7 +6,7 @@ use std::rc::Rc;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reprise_packages::{Problem, read_toml};
 use reprise_runtime::Library;
-use reprise_script::{Choices, Native, Options, Plain, Program};
+use reprise_script::{Choices, Native, Options, Plain, Program, Vm};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +21,7 @@ Exit status: 0; 1 after a script error or a failed check; 2 for a wrong call or 
 
 /// A moddable game runtime. With no command, it opens the launcher.
 #[derive(Parser)]
-#[command(name = "reprise", version, after_help = EXAMPLES)]
+#[command(name = "reprise", bin_name = "reprise", version, after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -97,14 +97,35 @@ impl Packages {
         let id = package.id().to_string();
         let (game, mut mods) = library.with_needs(package, named)?;
         library.add_enabled(&game, &mut mods, enabled).into_iter().for_each(|problem| eprintln!("warning: {problem}"));
+        let mut given = Vec::new();
         for setting in &self.settings {
             let parts = setting.split_once('=').and_then(|(name, value)| Some((name.split_once('.')?, value)));
             let ((package, name), value) =
                 parts.ok_or_else(|| Problem::new(format!("--set takes PACKAGE.NAME=VALUE, not \"{setting}\"")))?;
             choices.entry(package.into()).or_default().insert(name.into(), plain(value));
+            given.push((package, name, value));
         }
-        Ok((library.program(game, &mods, choices)?, id))
+        let program = library.program(game, &mods, choices)?;
+        check_settings(&program, &given).map(|()| (program, id))
     }
+}
+
+/// A program that does not load is let through: the command has the better message.
+fn check_settings(program: &Rc<Program>, given: &[(&str, &str, &str)]) -> Result<(), Problem> {
+    let loaded = given.first().and_then(|_| Vm::load(program, &Rc::default(), Options::default()).ok());
+    let Some(known) = loaded.map(|vm| vm.choices()) else { return Ok(()) };
+    for (package, name, value) in given {
+        let Some(setting) = known.iter().find(|it| it.package == *package && it.name == *name) else {
+            let names: Vec<_> = known.iter().map(|it| format!("{}.{}", it.package, it.name)).collect();
+            let help = (!names.is_empty()).then(|| format!("the settings are {}", names.join(", ")));
+            return Err(Problem::new(format!("no setting named \"{package}.{name}\"")).help(help));
+        };
+        if !setting.allows(&plain(value)) {
+            let help = setting.range.map(|[min, max, _]| format!("it is a number from {min} to {max}"));
+            return Err(Problem::new(format!("the setting {package}.{name} cannot be {value}")).help(help));
+        }
+    }
+    Ok(())
 }
 
 #[derive(Args)]

@@ -55,5 +55,6 @@ fn check_loaded(
     warnings.extend(conflicts.chain(vm.take_output().warnings));
     // Library modules check their tables here, and again when play first uses them.
     vm.begin(0, Plain::Nil, Default::default())?;
+    vm.draw()?;
     vm.tell("check", &Plain::Nil)
 }

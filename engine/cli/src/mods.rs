@@ -1,6 +1,7 @@
 //! `reprise mods` and `reprise pack`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use reprise_packages::Problem;
 use reprise_runtime::{Library, Preferences};
@@ -71,7 +72,9 @@ fn list(library: &Library, preferences: &Preferences, game: Option<&str>) -> Res
 }
 
 pub fn pack(library: &Library, name: &str, output: Option<PathBuf>) -> Outcome {
-    let package = library.find(name)?;
+    let mut package = Arc::unwrap_or_clone(library.find(name)?);
+    let earlier = format!("{}-", package.id());
+    package.files.retain(|path, _| !(path.starts_with(&earlier) && path.ends_with(".zip") && !path.contains('/')));
     let path = output.unwrap_or_else(|| format!("{}-{}.zip", package.id(), package.manifest.version).into());
     Library::write_zip(&package, &path)?;
     say(format!("wrote {}", path.display()));

@@ -28,11 +28,11 @@ pub fn new(library: &Library, what: &New) -> Outcome {
         .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
         .unwrap_or_default();
     let id = name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-    if !Manifest::is_valid_id(&id)
-        || id == "std"
-        || game.as_ref().is_some_and(|game| game.id() == id || game.manifest.game.is_some())
-    {
-        return Err(fail(&"its name must be a new id of at most 64 letters, and --game must name a game"));
+    if !Manifest::is_valid_id(&id) || id == "std" || game.as_ref().is_some_and(|game| game.id() == id) {
+        return Err(fail(&"its name becomes its id, which must be 1 to 64 letters and neither std nor its game's"));
+    }
+    if let Some(other) = game.as_ref().filter(|game| game.manifest.game.is_some()) {
+        return Err(fail(&format!("--game must name a game, and {} is a mod", other.id())));
     }
     let mut manifest =
         format!("id = \"{id}\"\ntitle = {}\nversion = \"0.1.0\"\n", toml::Value::from(name.replace('_', " ")));
@@ -52,6 +52,9 @@ pub fn new(library: &Library, what: &New) -> Outcome {
             .and_then(|()| fs::write(&path, bytes))
             .map_err(|error| fail(&error))?;
     }
-    say(format!("made {id}; play it, and see each save at once, with: reprise dev {}", dir.display()));
+    let place = dir.display().to_string();
+    let is_plain = place.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
+    let place = if is_plain { place } else { format!("'{}'", place.replace('\'', "'\\''")) };
+    say(format!("made {id}; play it, and see each save at once, with: reprise dev {place}"));
     Ok(Status::Success)
 }

@@ -1,5 +1,7 @@
 //! `reprise run`.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use reprise_packages::Problem;
@@ -35,6 +37,14 @@ pub fn run(library: &Library, arguments: &Run) -> Outcome {
     written.map(|()| status)
 }
 
+/// The first Ctrl-C asks the run to end, so that its files are still written. The second ends the program.
+fn catch_interrupt() -> Result<impl Fn() -> bool, Problem> {
+    let (signal, asked) = (signal_hook::consts::SIGINT, Arc::new(AtomicBool::new(false)));
+    signal_hook::flag::register_conditional_default(signal, asked.clone()).map_err(Problem::new)?;
+    signal_hook::flag::register(signal, asked.clone()).map_err(Problem::new)?;
+    Ok(move || asked.load(Ordering::Relaxed))
+}
+
 /// An error is that of a failed `--verify-state`; the game's own go to the transcript.
 fn play(
     game: &mut Game,
@@ -44,6 +54,7 @@ fn play(
     times: &mut Vec<Duration>,
 ) -> Result<(), Problem> {
     let (mut twin, mut played, mut due) = (Twin::default(), 0, Instant::now());
+    let is_interrupted = catch_interrupt()?;
     loop {
         transcript.relay(game);
         if let Some(stride) = arguments.verify_state.filter(|_| game.fault().is_none()) {
@@ -51,14 +62,14 @@ fn play(
         }
         let is_over = game.fault().is_none()
             && (arguments.ticks == Some(played) || game.vm().is_some_and(|vm| vm.finish().is_some()));
-        if is_over || (game.fault().is_some() && files.is_none()) {
+        if is_over || is_interrupted() || (game.fault().is_some() && files.is_none()) {
             return Ok(());
         }
         if let Some(files) = &mut files {
             due = (due + TICK).max(Instant::now() - 4 * TICK);
             while {
                 files.poll(game);
-                Instant::now() < due || game.fault().is_some()
+                Instant::now() < due || (game.fault().is_some() && !is_interrupted())
             } {
                 transcript.relay(game);
                 std::thread::sleep(POLL);

@@ -35,7 +35,10 @@ pub fn test(library: &Library, packages: &Packages, filter: Option<&str>) -> Out
             report(&name, result);
         }
     }
-    if counts == [0, 0] {
+    if let Some(filter) = filter.filter(|_| counts == [0, 0]) {
+        eprintln!("error: no test's file or name holds \"{filter}\"");
+        return Ok(Status::Failure);
+    } else if counts == [0, 0] {
         eprintln!("warning: no test ran; a test is a call of test(name, function) in a file in tests/");
     }
     say(format!("{} passed, {} failed", counts[0], counts[1]));

@@ -17,6 +17,7 @@ pub struct Manifest {
     /// The name that players see.
     pub title: String,
     /// Its version.
+    #[serde(deserialize_with = "version")]
     pub version: Version,
     /// A line about it.
     #[serde(default)]
@@ -58,4 +59,9 @@ fn identifier<'de, D: serde::Deserializer<'de>>(from: D) -> Result<String, D::Er
     let id = String::deserialize(from)?;
     let wrong = || serde::de::Error::custom(format!("the id \"{id}\" must be 1 to 64 letters, digits, \"_\" or \"-\""));
     if Manifest::is_valid_id(&id) { Ok(id) } else { Err(wrong()) }
+}
+
+fn version<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Version, D::Error> {
+    let wrong = || serde::de::Error::custom("the version must be three numbers in quotes, as in \"1.0.0\"");
+    Version::deserialize(from).map_err(|_| wrong())
 }

@@ -85,7 +85,9 @@ pub(crate) fn folder(root: &Path) -> Result<BTreeMap<String, File>, Problem> {
 pub(crate) fn zip(path: &Path) -> Result<BTreeMap<String, File>, Problem> {
     let file = fs::File::open(path).map_err(|error| unreadable("", error))?;
     let archive = zip::ZipArchive::new(io::BufReader::new(file));
-    let mut archive = archive.map_err(|error| Problem::new(format!("it is neither a folder nor a zip: {error}")))?;
+    let help = || path.with_file_name(Manifest::FILE).exists().then(|| "name the folder that it is in".to_string());
+    let mut archive =
+        archive.map_err(|error| Problem::new(format!("it is neither a folder nor a zip: {error}")).help(help()))?;
     let mut collected = Collected::default();
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(|error| unreadable("", error))?;

@@ -229,7 +229,7 @@ impl Game {
             };
             self.recording.note_hash(tick, snapshot.hash());
             if let Some(value) = restart {
-                return self.restart(snapshot.hash(), value);
+                self.restart(snapshot.hash(), value);
             } else if is_keyframe {
                 self.history.add(&snapshot, vm.program(), false);
             }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use reprise_packages::{Origin, Package, Problem, Watcher};
+use reprise_packages::{File, Origin, Package, Problem, Watcher};
 use reprise_script::Program;
 
 use crate::Game;
@@ -25,6 +25,17 @@ fn looks_half_saved(old: &Package, new: &Package) -> bool {
     old.files
         .iter()
         .any(|(path, file)| !file.as_ref().is_empty() && new.files.get(path).is_none_or(|new| new.as_ref().is_empty()))
+}
+
+/// An editor may save between a cut and a paste. To go on from an empty script would drop all of its state.
+fn emptied_script(old: &Package, new: &Package) -> Option<Problem> {
+    let has_text = |file: &File| !file.as_ref().trim_ascii().is_empty();
+    let (path, _) = new
+        .files
+        .iter()
+        .find(|(path, file)| path.ends_with(".lua") && !has_text(file) && old.files.get(*path).is_some_and(has_text))?;
+    let help = "to drop its code and state, leave a comment in it or delete it".to_string();
+    Some(Problem::new("the file has become empty").in_file(new.id(), path).help(help))
 }
 
 fn is_same(old: &Package, new: &Package) -> bool {
@@ -69,7 +80,8 @@ impl LiveFiles {
         if read.is_ok() && game.fault().is_none() && pairs().all(|(old, new)| is_same(old, new)) {
             return false;
         }
-        let program = read.and_then(|packages| {
+        let emptied = pairs().find_map(|(old, new)| emptied_script(old, new));
+        let program = emptied.map_or(read, Err).and_then(|packages| {
             self.packages = packages;
             Program::new(
                 self.packages[0].clone(),

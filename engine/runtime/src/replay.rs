@@ -201,8 +201,9 @@ impl Playback {
     /// Plays its next tick.
     pub fn step(&mut self) {
         let now = self.game.now();
-        let input: Option<Input> = self.replay.inputs.get(now + 1).filter(|_| !self.is_over());
-        input.map(|input| self.game.step(input));
+        if let Some(input) = self.replay.inputs.get(now + 1).filter(|_| !self.is_over()) {
+            self.game.step(input);
+        }
         // Changed code may begin a new run, to which the inputs do not belong.
         self.is_over |= self.game.now() <= now;
         self.check();

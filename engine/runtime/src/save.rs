@@ -61,7 +61,10 @@ impl Save {
     pub fn resume(self, program: Rc<Program>, setup: Setup, store: Option<Store>) -> Game {
         let mut game = Game::new(program, Start::From(self.snapshot.clone()), setup);
         if let Some(store) = store.filter(|store| game.vm().is_some_and(|vm| *vm.store() != *store)) {
-            let replace = |vm: &mut reprise_script::Vm| Ok(*vm.store() = store);
+            let replace = |vm: &mut reprise_script::Vm| {
+                *vm.store() = store;
+                Ok(())
+            };
             game.intervene(replace).unwrap_or_else(|problem| game.halt(problem));
         }
         let is_same = |now: Snapshot| {

@@ -24,6 +24,8 @@ enum class What : uint32_t
     Word,
     Global,
     SetGlobal,
+    Member,
+    Probe,
     LikelyVector,
     LikelyNumber,
 };
@@ -168,8 +170,15 @@ struct Walk : AstVisitor
             say(What::Mention, expr->location, 0, nullptr, receiver + " " + std::string(text->value.data, text->value.size));
     }
 
+    void probe(AstExpr* expr)
+    {
+        if (expr->is<AstExprGlobal>() || expr->is<AstExprIndexName>())
+            say(What::Probe, expr->location, 0, nullptr, nameOf(expr));
+    }
+
     void condition(AstExpr* expr)
     {
+        probe(expr);
         auto call = expr->as<AstExprCall>();
         if (call && call->args.size == 1 && isGlobal(call->func, "next"))
             say(What::Emptiness, call->location, 0, nullptr, "");
@@ -214,6 +223,8 @@ struct Walk : AstVisitor
     bool visit(AstExprIndexName* node) override
     {
         say(What::Word, node->location, 0, nullptr, node->index.value);
+        if (node->expr->is<AstExprGlobal>())
+            say(What::Member, node->location, 0, nullptr, nameOf(node));
         return true;
     }
 
@@ -300,6 +311,11 @@ struct Walk : AstVisitor
     {
         if ((node->op == AstExprBinary::CompareEq || node->op == AstExprBinary::CompareNe) && node->right->is<AstExprConstantNil>())
             condition(node->left);
+        if (node->op == AstExprBinary::And || node->op == AstExprBinary::Or)
+            probe(node->left);
+        // In `loadstring or load`, either may be missing.
+        if (node->op == AstExprBinary::Or && node->left->is<AstExprGlobal>())
+            probe(node->right);
         if (guess(node) == Guess::Vector)
             for (AstExpr* operand : {node->left, node->right})
                 if (isPlace(operand) || (node->op <= AstExprBinary::Sub && (operand->is<AstExprLocal>() || operand->is<AstExprIndexName>())))

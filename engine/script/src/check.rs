@@ -17,6 +17,38 @@ use crate::syntax::Chunk;
 use crate::{Failure, Program, Vm};
 
 const TEST_GLOBALS: [&str; 4] = ["test", "step", "expect", "expect_near"];
+/// Globals of other Luas, which a portable library may test for.
+const FOREIGN: [&str; 17] = [
+    "_ENV",
+    "arg",
+    "bit",
+    "collectgarbage",
+    "debug",
+    "dofile",
+    "getfenv",
+    "io",
+    "jit",
+    "load",
+    "loadfile",
+    "loadstring",
+    "love",
+    "newproxy",
+    "os",
+    "package",
+    "setfenv",
+];
+const EVENTS: [&str; 6] = ["start", "tick", "draw", "reloaded", "migrate", "check"];
+
+/// `library.field`, if that is one of the engine's libraries and has no such field.
+fn missing_member(lua: &Lua, own: Table, name: &str) -> Option<Problem> {
+    let (library, field) = name.split_once('.')?;
+    let table =
+        lua.globals().field(lua, library).table().filter(|_| own.field(lua, library).is_nil() && library != "_G")?;
+    let names: Vec<_> = table.named().into_iter().map(|(name, _)| name.text()).collect();
+    let is_missing = table.metatable().is_none() && names.iter().all(|known| known != field);
+    let help = || did_you_mean(field, names.iter().map(|name| &**name));
+    is_missing.then(|| Problem::new(format!("{library} has no \"{field}\"")).help(help()))
+}
 
 impl Program {
     /// Each script, table, map and picture of a package that cannot be read.
@@ -62,20 +94,30 @@ impl Vm {
             let (known, mut errors): (FxHashSet<String>, _) =
                 (assigned.chain(defined).collect(), host.misspelt_fields(lua, id));
             for (path, chunk) in &chunks {
-                let is_known =
-                    |name: &str| known.contains(name) || (is_guest_path(path) && TEST_GLOBALS.contains(&name));
+                let is_known = |name: &str| {
+                    known.contains(name)
+                        || (chunk.probed.contains(name) && FOREIGN.contains(&name))
+                        || (is_guest_path(path) && TEST_GLOBALS.contains(&name))
+                };
                 let unknown = chunk.globals.iter().filter(|(name, ..)| !is_known(name)).map(|(name, line, _)| {
-                    (
-                        Problem::new(format!("no global named \"{name}\""))
-                            .help(did_you_mean(name, known.iter().map(String::as_str))),
-                        *line,
-                    )
+                    let gone =
+                        FOREIGN.contains(&name.as_str()).then(|| "other Luas have it, but Reprise does not".into());
+                    let help = gone.or_else(|| did_you_mean(name, known.iter().map(String::as_str)));
+                    (Problem::new(format!("no global named \"{name}\"")).help(help), *line)
                 });
+                let members = chunk.members.iter().filter(|(name, _)| !chunk.probed.contains(name));
+                let members = members
+                    .filter_map(|(name, line)| Some((missing_member(lua, host.globals_of(lua, id), name)?, *line)));
                 let mentions = chunk
                     .mentions
                     .iter()
                     .filter_map(|(call, name, line)| Some((host.check_mention((id, path), call, name).err()?, *line)));
-                errors.extend(unknown.chain(mentions).map(|(problem, line)| problem.in_file(name, path).at_line(line)));
+                errors.extend(
+                    unknown
+                        .chain(members)
+                        .chain(mentions)
+                        .map(|(problem, line)| problem.in_file(name, path).at_line(line)),
+                );
             }
             Ok(errors)
         })
@@ -96,9 +138,22 @@ impl Host {
                 self.find_file(name, package).map(drop)
             }
             "input.held" | "input.pressed" | "input.released" | "input.axis" => self.check_action(name),
+            "on" => self.check_event(name),
             _ if call.starts_with("spawner.") => kind(),
             _ => Ok(()),
         }
+    }
+
+    /// An event's name may be made in play, so only one that is nearly that of a known event is a mistake.
+    fn check_event(&self, name: &str) -> Result<(), Problem> {
+        let modules = self.modules.borrow();
+        let mentions = modules.sources.iter().flat_map(|source| &source.chunk.mentions);
+        let emitted = mentions.filter(|(call, ..)| call == "emit").map(|(_, name, _)| name.as_str());
+        if emitted.chain(EVENTS).any(|known| known == name) {
+            return Ok(());
+        }
+        let help = did_you_mean(if name == "update" { "tick" } else { name }, EVENTS);
+        help.map_or(Ok(()), |help| Err(Problem::new(format!("nothing emits \"{name}\"")).help(help)))
     }
 
     /// Fields of kinds that are nearly the name of one that the engine reads, and that no script reads either.

@@ -8,6 +8,18 @@ use crate::program::{GAME, PackageId};
 
 const TRACEBACK_LINES: usize = 16;
 
+/// The starts of Luau's own messages that newcomers meet, each with its way out.
+const WAYS_OUT: [(&str, &str); 3] = [
+    ("attempt to index vector with", "a vector cannot be changed; make another, as in self.pos = vec(3, self.pos.y)"),
+    ("attempt to modify a readonly table", "built-in libraries are readonly, and so are kinds once loading ends"),
+    ("cannot change a protected metatable", "the metatables of entities and of a package's globals are the engine's"),
+];
+
+fn with_way_out(cause: &str) -> Problem {
+    Problem::new(cause)
+        .help(WAYS_OUT.iter().find(|(start, _)| cause.starts_with(start)).map(|(_, help)| help.to_string()))
+}
+
 /// Why a VM cannot go on. It is left in the middle of a tick, and must be dropped.
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -83,7 +95,7 @@ impl Host {
     pub fn explain(&self, trouble: Trouble) -> Failure {
         let raised = self.raised.take().filter(|(text, _)| trouble.message.ends_with(text.as_str()) && !trouble.is_cap);
         let (named, cause) = self.split_place(&trouble.message).unzip();
-        let problem = raised.map_or_else(|| Problem::new(cause.unwrap_or(&trouble.message)), |(_, problem)| problem);
+        let problem = raised.map_or_else(|| with_way_out(cause.unwrap_or(&trouble.message)), |(_, problem)| problem);
         let culprit = self.pick(&trouble.frames, GAME + 1);
         let place =
             named.filter(|named| named.tag as PackageId >= (culprit.tag as PackageId).max(GAME)).unwrap_or(culprit);

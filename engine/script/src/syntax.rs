@@ -60,6 +60,10 @@ pub(crate) struct Chunk {
     pub late_requires: Vec<String>,
     /// Each use of a global: its name, its line, and whether it is assigned.
     pub globals: Vec<(String, u32, bool)>,
+    /// Each `global.field` that it reads, with its line.
+    pub members: Vec<(String, u32)>,
+    /// The globals and fields that it tests, as a portable library does before it uses one.
+    pub probed: FxHashSet<String>,
     /// Each string that it hands to a global function or a method: the receiver, the string and the line.
     pub mentions: Vec<(String, String, u32)>,
     /// The fields that it accesses, and its strings.
@@ -246,6 +250,8 @@ fn survey(source: &str) -> Chunk {
                 chunk.mentions.push((receiver.into(), name.into(), event.line));
             }
             What::Word if !chunk.words.contains(&*event.text()) => drop(chunk.words.insert(event.text().into())),
+            What::Member => chunk.members.push((event.text().into(), event.line)),
+            What::Probe => drop(chunk.probed.insert(event.text().into())),
             What::Global | What::SetGlobal => {
                 chunk.globals.push((event.text().into(), event.line, event.what == What::SetGlobal))
             }

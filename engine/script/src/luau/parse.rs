@@ -31,6 +31,10 @@ pub enum What {
     Global,
     /// A global is assigned.
     SetGlobal,
+    /// The text is `global.field`, which is read.
+    Member,
+    /// The text is a name whose value is tested, and so may well be nil.
+    Probe,
     /// The span is an operand that is most likely a vector.
     LikelyVector,
     /// The span is a parameter that is most likely a number.
@@ -53,10 +57,10 @@ pub struct Event {
 
 impl Event {
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
-        // SAFETY: the walker's text lasts for as long as it lends the event.
         String::from_utf8_lossy(if self.length == 0 {
             &[]
         } else {
+            // SAFETY: the walker's text lasts for as long as it lends the event.
             unsafe { std::slice::from_raw_parts(self.text, self.length) }
         })
     }

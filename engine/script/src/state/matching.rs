@@ -163,7 +163,12 @@ impl Matching {
                 let namesakes = |a, b| if old.literal(a).label == new.literal(b).label { likeness(a, b) } else { 0.0 };
                 pairs.extend(inner.by_score(0.5, namesakes));
                 let by_place = inner.by_key(|site, side| Some(&literal(site, side).label), equally_many);
-                self.doubtful.extend(by_place.iter().map(|(a, _)| *a));
+                // A function with no namesake cannot have been mistaken for one.
+                let siblings = children[0].get(&a).map_or(&[][..], Vec::as_slice);
+                let has_namesake = |it: &Site| {
+                    siblings.iter().any(|other| other != it && old.literal(*other).label == old.literal(*it).label)
+                };
+                self.doubtful.extend(by_place.iter().map(|(a, _)| *a).filter(has_namesake));
                 pairs.extend(by_place);
                 pairs.extend(inner.by_key(|site, side| Some(literal(site, side).text), equally_many));
                 pairs.extend(inner.by_score(0.6, likeness));
