@@ -3,8 +3,8 @@
 import math
 
 import bpy
-from mathutils import Matrix, Vector
-from pumpkin_boy_mesh import IDENTITY, Finish, Mesh, Outline, at, linear, ramp
+from mathutils import Vector
+from pumpkin_boy_mesh import IDENTITY, TO_BLENDER, Finish, Mesh, Outline, at, linear, ramp
 from pumpkin_boy_rig import Key, Pose, animate_bones, skin
 
 SIDES = {"left": 1, "right": -1}
@@ -110,7 +110,7 @@ def push(share: float) -> Pose:
 def throw(share: float) -> Pose:
     strain = math.sin(math.tau * share)
     return {
-        **arms(0.1, 2.42 + 0.03 * strain, 1.4),
+        **arms(0.1, 2.55 + 0.03 * strain, 1.35),
         "chest": Key((-0.06 + 0.02 * strain, 0, 0)),
         "scarf": Key((0.3, 0, 0.15 * strain)),
         "leg_left": Key((-0.25, 0, 0.08)),
@@ -128,11 +128,18 @@ def slump(share: float) -> Pose:
     }
 
 
-def pumpkin(mesh: Mesh, place: Matrix, steps: int, rows: int) -> None:
-    """A gourd of radius 0.35 about the origin of `place`, with `steps` faces across each rib."""
+def swell(angle: float) -> float:
+    """From 0 in a groove of the pumpkin to 1 on the crest of a rib."""
+    return abs(math.cos(angle * RIBS / 2)) ** 0.7
 
-    def swell(angle: float) -> float:
-        return abs(math.cos(angle * RIBS / 2)) ** 0.7
+
+def rind(point: Vector) -> Vector:
+    rib = linear("#b8400c").lerp(linear("#ff8c1f"), swell(math.atan2(point.x, point.z)))
+    return rib * (0.85 + 0.4 * point.y)
+
+
+def pumpkin(mesh: Mesh, steps: int, rows: int) -> None:
+    """A gourd of radius 0.35 about the mesh's `frame`, with `steps` faces across each rib."""
 
     def point(angle: float, down: float) -> Vector:
         radius = 0.35 * math.sin(down) ** 0.8 * (0.9 + 0.1 * swell(angle))
@@ -140,14 +147,10 @@ def pumpkin(mesh: Mesh, place: Matrix, steps: int, rows: int) -> None:
         y -= 0.075 * math.exp(-((down / 0.42) ** 2))
         return Vector((radius * math.sin(angle), y, radius * math.cos(angle)))
 
-    def paint(world: Vector) -> Vector:
-        local = (mesh.frame @ place).inverted() @ world
-        rib = linear("#b8400c").lerp(linear("#ff8c1f"), swell(math.atan2(local.x, local.z)))
-        return rib * (0.85 + 0.4 * local.y)
-
     angles = [math.tau * i / (RIBS * steps) for i in range(RIBS * steps)]
     downs = [0.05 + (math.pi - 0.1) * row / rows for row in range(rows + 1)]
-    mesh.loft([[point(angle, down) for angle in angles] for down in downs], paint, place)
+    rings = [[point(angle, down) for angle in angles] for down in downs]
+    mesh.loft(rings, lambda world: rind(mesh.frame.inverted() @ world), IDENTITY)
 
 
 def stem(mesh: Mesh) -> None:
@@ -167,11 +170,11 @@ def face() -> list[Outline]:
 
 def head() -> None:
     shell = Mesh(Finish("rind", 0.55, emission="#4a1c04"))
-    pumpkin(shell, IDENTITY, 4, 14)
+    pumpkin(shell, 4, 14)
     node = shell.build("head")
     knife = Mesh(Finish("flesh", emission="#e8791a"))
     for outline in face():
-        knife.prism(outline, 0.3, "#803808", at(0, 0, 0.29))
+        knife.prism(outline, 0.3, "#803808", at(0, 0, 0, (-0.14, 0, 0)) @ at(0, 0, 0.29))
     blade = knife.build("knife")
     node.data.materials.append(knife.finish.material())
     cut = node.modifiers.new("carve", "BOOLEAN")
@@ -179,6 +182,9 @@ def head() -> None:
     bpy.context.view_layer.objects.active = node
     bpy.ops.object.modifier_apply(modifier=cut.name)
     bpy.data.objects.remove(blade)
+    # The cut makes vertices that have no colour.
+    for vertex, entry in zip(node.data.vertices, node.data.color_attributes[0].data):
+        entry.color = (*rind(TO_BLENDER.inverted() @ vertex.co), 1)
 
     parts = Mesh(Finish("candlelight", emission="#ffe98c"))
     parts.ball(0.305, "#604818", at(0, -0.01, 0.004, scale=(1, 0.9, 1)))

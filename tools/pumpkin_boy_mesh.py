@@ -75,7 +75,7 @@ MATTE = Finish()
 
 @dataclass
 class Mesh:
-    """Collects solids. Each takes the `finish`, `bone` and `frame` that are set when it is added."""
+    """Collects solids. Each takes the `finish`, `bone` and `frame` of the time it is added."""
 
     finish: Finish = MATTE
     bone: str = ""
@@ -142,10 +142,10 @@ class Mesh:
         self.loft(rings, paint, place, False)
 
     def sheet(self, outline: Outline, color: str, place: Matrix) -> None:
-        """A flat shape that shows from both sides."""
-        for corners in (outline, outline[::-1]):
+        """A flat shape, wound anticlockwise, that shows from both sides."""
+        for corners, z in ((outline, 0.002), (outline[::-1], -0.002)):
             first = len(self.points)
-            self.points += [self.frame @ place @ Vector((x, y, 0)) for x, y in corners]
+            self.points += [self.frame @ place @ Vector((x, y, z)) for x, y in corners]
             self.colors += [linear(color)] * len(corners)
             self.bones += [self.bone] * len(corners)
             self.faces.append((list(range(first, len(self.points))), self.finish, False))
@@ -179,9 +179,11 @@ class Mesh:
             polygon.use_smooth = smooth
         data.use_auto_smooth = True
         data.auto_smooth_angle = CREASE
-        layer = data.vertex_colors.new(name="Color")
-        for corner, loop in zip(data.color_attributes[layer.name].data, data.loops):
-            corner.color = (*self.colors[loop.vertex_index], 1)
+        # Blender 3.4's exporter scrambles colours that are stored on corners.
+        layer = data.color_attributes.new("Color", "BYTE_COLOR", "POINT")
+        data.color_attributes.render_color_index = 0
+        for vertex, color in zip(layer.data, self.colors):
+            vertex.color = (*color, 1)
         node = bpy.data.objects.new(name, data)
         node.location = TO_BLENDER @ Vector(pivot)
         for bone in filter(None, dict.fromkeys(self.bones)):

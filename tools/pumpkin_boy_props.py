@@ -26,7 +26,7 @@ def gourd(mesh: Mesh, place: Matrix) -> None:
     """A small uncarved pumpkin."""
     outer = mesh.frame
     mesh.frame = outer @ place
-    pumpkin(mesh, at(0, 0, 0), 2, 6)
+    pumpkin(mesh, 2, 6)
     stem(mesh)
     mesh.frame = outer
 
@@ -140,7 +140,8 @@ def arch() -> None:
         radius = 0.84 + 0.08 * math.sin(i * 1.5)
         vine.append((-radius * math.cos(i * 0.24), 1.47 + radius * math.sin(i * 0.24), 0.23))
     mesh.tube(vine, (0.03, 0.015), "#4c6630")
-    for x, y, z in vine[1:] * 3:
+    # The vine is bare at the keystone, which carries the moon.
+    for x, y, z in [point for point in vine[1:] if abs(point[0]) > 0.2] * 3:
         pos = (x + random.uniform(-0.1, 0.1), y + random.uniform(-0.08, 0.08), z + 0.04)
         leaf(mesh, pos, random.uniform(0.14, 0.2), random.choice(FOLIAGE))
     mesh.finish = Finish("moon", emission="#ffd873")

@@ -5,7 +5,7 @@ import random
 
 from mathutils import Vector
 from pumpkin_boy_mesh import MATTE, Finish, Mesh, Paint, Triple, at, ramp
-from pumpkin_boy_props import FOLIAGE, STONES, gourd, leaf
+from pumpkin_boy_props import FOLIAGE, LEAF, STONES, gourd
 from pumpkin_boy_rig import Key, animate_node
 
 TIMBER = "#54362a"
@@ -23,9 +23,15 @@ def heading(lowest: float) -> Vector:
 def clump(mesh: Mesh, pos: Triple, radius: float, dark: str, light: str, leaves: int) -> None:
     paint = ramp(dark, light, pos[1] - radius * 0.6, pos[1] + radius * 0.8, 0.5)
     mesh.ball(radius, paint, at(*pos, scale=(1, 0.85, 1)), 2, 0.25)
-    for _ in range(leaves):
-        tip = Vector(pos) + heading(-0.3) * Vector((1, 0.87, 1)) * radius
-        leaf(mesh, tip[:], 0.1 + radius * 0.24, random.choice((light, light, *FOLIAGE[:2])))
+    size = 0.1 + radius * 0.36
+    for i in range(leaves):
+        # Leaves spiral down by the golden angle and hang like shingles.
+        down, around = math.acos(1 - 1.2 * (i + 0.5) / leaves), i * 2.4 + pos[0]
+        way = Vector((math.sin(around), 0, math.cos(around))) * math.sin(down)
+        way.y = 0.86 * math.cos(down)
+        place = at(*(Vector(pos) + way * radius * 1.05), (down - 2, around, 0), (size,) * 3)
+        twist = at(0, 0, 0, (0, 0, math.pi + random.uniform(-0.5, 0.5)))
+        mesh.sheet(LEAF, light if i % 7 else FOLIAGE[1], place @ twist)
 
 
 def roots(mesh: Mesh, bark: Paint) -> None:
@@ -67,14 +73,25 @@ def dead_tree() -> None:
         for _ in range(3):
             way = (way + heading(-0.4) * 0.38).normalized()
             path.append(path[-1] + way * length / 3)
-        mesh.tube([point[:] for point in path], (radius, radius * (0.6 if forks else 0.1)), bark)
+        mesh.tube(
+            [point[:] for point in path],
+            (radius, radius * (0.6 if forks else 0.1)),
+            bark,
+            5 if forks < 3 else 8,
+        )
         twist = random.uniform(0, math.tau)
         for i in range(forks):
             angle = twist + i * math.tau / forks
-            aside = (way + Vector((math.cos(angle), 0.1, math.sin(angle)))).normalized()
-            grow(path[3 - i % 2], aside, length * 0.68, radius * 0.56, forks - 1)
+            aside = (way + Vector((math.cos(angle), -0.1, math.sin(angle))) * 1.2).normalized()
+            grow(
+                path[3 - i % 2],
+                aside,
+                length * 0.68,
+                radius * 0.56,
+                forks - 1 - i % 2 * (forks > 2),
+            )
 
-    grow(Vector((0, -0.08, 0)), Vector((0, 1, 0)), 1.7, 0.24, 3)
+    grow(Vector((0, -0.08, 0)), Vector((0, 1, 0)), 1.5, 0.24, 4)
     roots(mesh, bark)
     mesh.build("dead_tree")
 
@@ -150,7 +167,7 @@ def hay() -> None:
         mesh.box(size, straw, at((i - 3) * 0.138, size[1] / 2, 0), 0.045)
     for x in (-0.21, 0.21):
         mesh.box((0.035, 0.58, 0.66), "#8a3b26", at(x, 0.29, 0), 0.012)
-    for _ in range(40):
+    for _ in range(24):
         turn = (random.uniform(0.9, 1.5), random.uniform(0, math.tau), 0)
         pos = (random.uniform(-0.46, 0.46), random.choice((0, 0.55)), random.uniform(-0.3, 0.3))
         mesh.sheet([(-0.012, 0), (0.012, 0), (0, 0.24)], "#f7dc8a", at(*pos, turn))
@@ -228,7 +245,7 @@ def bat() -> None:
     outline += [(0.12, -0.12), (0.07, -0.07), (0, -0.09)]
     for side in (-1, 1):
         wing = Mesh(frame=at(0.04 * side, 0.01, 0, (math.pi / 2, 0, 0)))
-        wing.sheet([(x * side, y) for x, y in outline], "#66508c", at(0, 0, 0))
+        wing.sheet([(x * side, y) for x, y in outline][::-side], "#66508c", at(0, 0, 0))
         wing.tube([(x * side, y, 0) for x, y in outline[:3]], (0.016, 0.006), fur)
 
         def flap(share: float, side: int = side) -> Key:
