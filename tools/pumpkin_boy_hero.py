@@ -172,9 +172,9 @@ def head() -> None:
     shell = Mesh(Finish("rind", 0.55, emission="#4a1c04"))
     pumpkin(shell, 4, 14)
     node = shell.build("head")
-    knife = Mesh(Finish("flesh", emission="#e8791a"))
+    knife = Mesh(Finish("flesh", emission="#ffc63f"))
     for outline in face():
-        knife.prism(outline, 0.3, "#803808", at(0, 0, 0, (-0.14, 0, 0)) @ at(0, 0, 0.29))
+        knife.prism(outline, 0.3, "#803808", at(0, 0, 0, (-0.2, 0, 0)) @ at(0, 0, 0.29))
     blade = knife.build("knife")
     node.data.materials.append(knife.finish.material())
     cut = node.modifiers.new("carve", "BOOLEAN")
