@@ -1,0 +1,2 @@
+-- Solves every level in turn.
+return require("./moves").player(require("./solutions"))

@@ -1,0 +1,69 @@
+-- The title, which is also where a level is chosen.
+local layout = require("../layout")
+local lettering = require("./lettering")
+local progress = require("../progress")
+local scenes = require("@std/scenes")
+local ui = require("@std/ui")
+
+local COLUMN = 320
+
+ui.theme.panel, ui.theme.focus, ui.theme.accent = "#251a47", "#4d2f63", lettering.amber
+
+local function items(): { Fields }
+	local list: { any } = {}
+	local function opener(plan: Fields): () -> ()
+		return function()
+			sound.play("sound/select.ogg")
+			scenes.go("level", { level = plan.id }, { style = "iris", color = "#0d0920" })
+		end
+	end
+	local levels, unsolved = data("levels.toml").levels, nil
+	for number, plan in levels :: { Fields } do
+		local best, is_open = progress.best(plan.id), progress.is_open(number)
+		unsolved = unsolved or (if best then nil else plan)
+		table.insert(list, {
+			label = `{number}  {plan.name}` .. (if best then `  ·  {lettering.clock(best)}` else ""),
+			action = if is_open then opener(plan) else nil,
+			color = if is_open then nil else "#7d73a8",
+		})
+	end
+	local first = unsolved or levels[1]
+	table.insert(
+		list,
+		1,
+		{ label = if first == levels[1] then "Play" else "Carry on", span = 2, action = opener(first) }
+	)
+	return list
+end
+
+-- A scene with the boy's home on the right, and a menu on the left.
+kind "homestead" {
+	is = { "scene" },
+	enter = function(_self: Entity)
+		layout.build(data("scenery.toml"), "home", vector.zero)
+		camera.pos, camera.zoom = vec(0.2, 1.2, 3.8), 1.05
+	end,
+	update = function(self: Entity)
+		self.menu:update()
+	end,
+}
+
+kind "title" {
+	is = { "homestead" },
+	enter = function(self: Entity)
+		kinds.homestead.enter(self)
+		self.menu = ui.menu { pos = vec(COLUMN - 270, 260), size = vec(540, 400), columns = 2, items = items() }
+	end,
+	draw = function(self: Entity)
+		lettering.write("Pumpkin Boy", vec(COLUMN, 130), 80, lettering.amber, { color2 = "#ff6a1a" })
+		lettering.write("Keep your head. Or don't.", vec(COLUMN, 202), 24, lettering.cream)
+		self.menu:draw()
+	end,
+}
+
+on("reloaded", function()
+	local title = world.first("title")
+	if title then
+		title.menu:set_items(items())
+	end
+end)
