@@ -9,6 +9,8 @@ export type Entity = {
 	vel: vector,
 	angle: number,
 	spin: number,
+	rotation: vector,
+	angular_vel: vector,
 	grounded: boolean,
 	is: (self: any, kind: string) -> boolean,
 	touching: (self: any, kind: any) -> boolean,
@@ -19,6 +21,9 @@ export type Entity = {
 	every: (self: any, seconds: number, method: any, ...any) -> (),
 	cancel: (self: any, method: any) -> (),
 	remove: (self: any) -> (),
+	impulse: (self: any, impulse: vector, at: vector?) -> (),
+	force: (self: any, force: vector, at: vector?) -> (),
+	torque: (self: any, torque: vector | number) -> (),
 	[string]: any,
 }
 export type Fields = { [string]: any }
@@ -35,7 +40,7 @@ declare function capsule(radius: number, length: number): Shape
 declare function polygon(points: { vector }): Shape
 declare function tile_layer(map: string, layer: string | number, class: string?): Shape
 
-declare function game(settings: { view: vector?, background: Color?, actions: Fields?, camera: Fields?, ghost: string? })
+declare function game(settings: { view: vector?, dimensions: number?, background: Color?, actions: Fields?, camera: Fields?, ghost: string? })
 declare function kind(name: string, fields: Fields?): (fields: Fields) -> Fields
 declare function patch(name: string, edit: (any) -> ...any)
 declare function replace(file: string, replacement: string)
@@ -64,9 +69,9 @@ declare world: {
 	first: (kind: (string | { string })?) -> Entity?,
 	count: (kind: (string | { string })?) -> number,
 	get: (id: number) -> Entity?,
-	overlap: (shape: Shape, pos: vector, filter: any, angle: number?) -> { Entity },
+	overlap: (shape: Shape, pos: vector, filter: any, angle: (number | vector)?) -> { Entity },
 	ray: (from: vector, to: vector, filter: any) -> Hit?,
-	sweep: (shape: Shape, from: vector, to: vector, filter: any, angle: number?) -> Hit?,
+	sweep: (shape: Shape, from: vector, to: vector, filter: any, angle: (number | vector)?) -> Hit?,
 	finish: (result: { outcome: string?, score: number? }?) -> (),
 	restart: (value: any) -> (),
 }
@@ -100,9 +105,11 @@ declare store: {
 declare camera: {
 	pos: vector,
 	zoom: number,
+	offset: vector,
+	fov: number,
 	follow: (target: Entity?, options: Fields?) -> (),
 	shake: (strength: number, seconds: number?) -> (),
-	to_world: (point: vector) -> vector,
+	to_world: (point: vector, height: number?) -> vector,
 	to_view: (point: vector) -> vector,
 }
 
@@ -115,6 +122,9 @@ declare draw: {
 	polygon: (points: { vector }, options: Fields?) -> (),
 	shape: (shape: Shape, pos: vector, options: Fields?) -> (),
 	text: (text: string | number, pos: vector, options: Fields?) -> vector,
+	model: (file: string, pos: vector, options: Fields?) -> (),
+	light: (pos: vector, options: Fields?) -> (),
+	atmosphere: (options: Fields) -> (),
 	measure: (text: string | number, options: Fields?) -> vector,
 }
 

@@ -26,7 +26,7 @@ fn reference_pages() -> impl Iterator<Item = String> {
 
 #[test]
 fn each_example_of_the_reference_and_the_readme_plays() {
-    for page in reference_pages().chain(["README.md".into()]) {
+    for page in reference_pages().chain(["README.md", "docs/live-state.md", "docs/packages.md"].map(String::from)) {
         let (desk, blocks) = (Desk::new(), blocks(&page));
         assert!(blocks.iter().any(|(language, ..)| language == "lua"), "{page} has no example");
         desk.package("example", "", "");

@@ -5,7 +5,11 @@ use crate::{Desk, names_in};
 #[test]
 fn every_bundled_package_passes_its_check_and_its_tests() {
     let desk = Desk::new();
-    for id in ["content/games", "content/mods"].into_iter().flat_map(names_in).chain(["@tests/std".into()]) {
+    for id in ["content/games", "content/mods"]
+        .into_iter()
+        .flat_map(names_in)
+        .chain(["std", "space", "tumble"].map(|name| format!("@tests/{name}")))
+    {
         assert_eq!(desk.run(&format!("check {id}")).ok().out, "0 errors, 0 warnings\n");
         let tests = desk.run(&format!("test {id}")).ok();
         assert!(tests.out.starts_with("ok"), "{id} has no tests");
@@ -68,4 +72,15 @@ fn the_kalindis_bot_scores_thirty_on_nine_seeds_in_ten() {
         desk.run(&format!("run kalindis --bot play --seed {seed} --ticks 60000")).ok().summary()["score"].as_u64()
     };
     assert!((100..110).filter(|seed| score(*seed) >= Some(30)).count() >= 9);
+}
+
+#[test]
+fn rigid_bodies_are_state_like_any_other_in_mid_tumble() {
+    let desk = Desk::new();
+    for package in ["@tests/space", "@tests/tumble"] {
+        let run = |more: &str| desk.run(&format!("run {package} --start heap {more}")).ok().summary();
+        let whole = run("--ticks 400 --verify-state");
+        run("--ticks 233 --save heap.save");
+        assert_eq!(run("--ticks 167 --load heap.save"), whole);
+    }
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod games;
+mod scenery;
 mod watch;
 #[cfg(target_os = "linux")]
 mod window;

@@ -50,7 +50,7 @@ impl Display {
         let shared = app.shell.as_ref().filter(|_| app.is_menu_open).map_or(&self.blank, |shell| &shell.stage).clone();
         let (stage, (actions, _)) = (&mut *shared.borrow_mut(), app.listener());
         if !app.is_menu_open {
-            stage.begin_drawing(0, view, Color::BLACK, [Viewpoint { pos: view / 2.0, zoom: 1.0 }; 2]);
+            stage.begin_drawing(0, view, Color::BLACK, [Viewpoint::of_view(view); 2]);
             app.devices.draw_touch_controls(&mut stage.list, &actions, app.pixels.as_vec2());
         }
         let next = if app.tools.is_some() {

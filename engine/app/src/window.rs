@@ -55,14 +55,22 @@ fn point(position: PhysicalPosition<f64>) -> Vec2 {
 
 impl Loop {
     fn title(&mut self) -> String {
-        self.app.session.as_mut().map_or("Reprise".into(), |session| {
-            session.game().program().game().manifest.title.replace(char::is_control, " ")
-        })
+        let running = self.app.session.as_mut().map(|session| session.game().program().clone());
+        let program = running.or_else(|| self.app.program_in_use());
+        program.map_or("Reprise".into(), |program| program.game().manifest.title.replace(char::is_control, " "))
     }
 
     fn open(&mut self, events: &ActiveEventLoop) -> Result<Display, Problem> {
+        let offered = self.app.offered.as_ref().and_then(|launch| {
+            Some(
+                reprise_script::Vm::load(&launch.program, &Default::default(), Default::default())
+                    .ok()?
+                    .settings()
+                    .view,
+            )
+        });
         let (view, monitor) = (
-            self.app.game_view().unwrap_or(vec2(1280.0, 720.0)),
+            self.app.game_view().or(offered).unwrap_or(vec2(1280.0, 720.0)),
             events.primary_monitor().or_else(|| events.available_monitors().next()),
         );
         let room =

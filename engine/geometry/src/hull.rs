@@ -5,17 +5,9 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use crate::Shape;
+use crate::plane::Gap;
 
 type Corners = SmallVec<[DVec2; 8]>;
-
-/// How far apart two shapes are.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gap {
-    /// Negative by the depth of an overlap.
-    pub distance: f64,
-    /// The unit direction in which the first shape leaves the second soonest.
-    pub normal: DVec2,
-}
 
 /// A convex polygon (or a segment, or a point) with rounded corners.
 pub(crate) struct Hull {

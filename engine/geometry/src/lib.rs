@@ -5,8 +5,10 @@ mod cover;
 mod flight;
 mod grid;
 mod hull;
+mod mover;
+mod plane;
 mod shape;
-mod sweep;
+mod space;
 #[cfg(test)]
 mod tests;
 
@@ -14,9 +16,8 @@ pub use bounds::Bounds;
 pub use cover::Cover;
 pub use flight::{Aim, DT, Forces, Launch, Pace, TICKS_PER_SECOND};
 pub use grid::Grid;
-pub use hull::Gap;
+pub use mover::{Depth, Gap, Impact, Mover, gap, orientation, rotation_of, sweep, tolerance};
 pub use shape::{Outline, Shape, ShapeError, heading};
-pub use sweep::{Impact, Mover, gap, sweep, tolerance};
 
 /// The largest coordinate, speed or size that the engine accepts.
 pub const MAX_MAGNITUDE: f32 = 1e9;

@@ -49,6 +49,7 @@ pub struct Shape {
     corners: SmallVec<[Vec2; 4]>,
     radius: f32,
     reach: f32,
+    half_depth: f32,
 }
 
 /// The unit vector at `angle`, the same on every machine.
@@ -67,9 +68,9 @@ impl Shape {
             Outline::Point => Self::point(),
             Outline::Circle(radius) => Self::rounded(smallvec![Vec2::ZERO], size(*radius)?),
             Outline::Box(sizes) => {
-                size(sizes.z)?;
                 let (x, y) = (size(sizes.x)? / 2.0, size(sizes.y)? / 2.0);
                 Self::rounded([(-x, -y), (x, -y), (x, y), (-x, y)].map(Vec2::from).into(), 0.0)
+                    .into_prism(size(sizes.z)? / 2.0)
             }
             Outline::Capsule { radius, length } => {
                 let end = Vec2::new(0.0, size(*length)? / 2.0);
@@ -77,7 +78,7 @@ impl Shape {
             }
             Outline::Polygon(points) => {
                 points.iter().try_for_each(|p| size(p.x.abs()).and(size(p.y.abs())).map(drop))?;
-                Self::rounded(convex_corners(points)?, 0.0)
+                Self::rounded(convex_corners(points)?, 0.0).into_prism(0.0)
             }
         })
     }
@@ -90,7 +91,33 @@ impl Shape {
     fn rounded(mut corners: SmallVec<[Vec2; 4]>, radius: f32) -> Self {
         drop_repeats(&mut corners);
         let reach = corners.iter().map(|corner| corner.length()).fold(0.0, f32::max) + radius;
-        Self { corners, radius, reach }
+        Self { corners, radius, reach, half_depth: 0.0 }
+    }
+
+    /// With no depth given, it is as deep as the circle around it is wide.
+    fn into_prism(self, half_depth: f32) -> Self {
+        Self { half_depth: if half_depth > 0.0 { half_depth } else { self.reach }, ..self }
+    }
+
+    /// How far the core extends each way along z: 0 for a point, a circle or a capsule.
+    pub fn half_depth(&self) -> f32 {
+        self.half_depth
+    }
+
+    /// The greatest distance from the origin to the surface, in 3D.
+    pub fn full_reach(&self) -> f32 {
+        Vec2::new(self.reach, self.half_depth).length()
+    }
+
+    /// Whether it is round in 3D too.
+    pub fn is_ball(&self) -> bool {
+        self.is_round() && self.half_depth == 0.0
+    }
+
+    /// Half of each side, if it is a box.
+    pub fn half_size(&self) -> Option<Vec3> {
+        let [a, b, c, d] = self.corners[..] else { return None };
+        (a == -c && b == -d && a.y == b.y && b.x == c.x).then(|| c.abs().extend(self.half_depth))
     }
 
     /// The corners of the core: one for a point or a circle, two for a capsule.
@@ -103,7 +130,7 @@ impl Shape {
         self.radius
     }
 
-    /// The greatest distance from the origin to the surface.
+    /// The greatest distance from the origin to the surface, in the plane.
     #[inline]
     pub fn reach(&self) -> f32 {
         self.reach
@@ -125,7 +152,10 @@ impl Shape {
     pub fn inset(&self, depth: f32) -> Self {
         let count = self.corners.len();
         if self.radius >= depth || count < 3 {
-            return Self::rounded(self.corners.clone(), (self.radius - depth).max(0.0));
+            return Self {
+                half_depth: self.half_depth,
+                ..Self::rounded(self.corners.clone(), (self.radius - depth).max(0.0))
+            };
         }
         let edge = |corners: &[Vec2], i: usize| corners[(i + 1) % count] - corners[i];
         let inward = |i: usize| edge(&self.corners, i % count).normalize().perp();
@@ -136,7 +166,11 @@ impl Shape {
             })
             .collect();
         let intact = (0..count).all(|i| edge(&moved, i).dot(edge(&self.corners, i)) > 0.0);
-        if intact { Self::rounded(moved, 0.0) } else { self.clone() }
+        if intact {
+            Self::rounded(moved, 0.0).into_prism((self.half_depth - depth).max(self.half_depth / 2.0))
+        } else {
+            self.clone()
+        }
     }
 }
 

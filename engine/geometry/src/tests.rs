@@ -112,7 +112,7 @@ proptest! {
         let (shape, wall) = (Shape::new(&outline).unwrap(), Shape::new(&Outline::Box(Vec3::new(0.01, 400.0, 0.0))).unwrap());
         let shot = Mover::new(&shape, Vec2::X * -speed * share, Vec2::X * speed * (1.0 - share), 0.3, 0.3);
         let impact = sweep(&shot, &Mover::still(&wall, Vec2::ZERO, 0.0), 0.0, 0.0..1.0);
-        prop_assert_eq!(impact.map(|impact| impact.normal.round()), Some(glam::DVec2::NEG_X));
+        prop_assert_eq!(impact.map(|impact| impact.normal.round()), Some(glam::DVec3::NEG_X));
     }
 
     #[test]
@@ -191,4 +191,56 @@ fn a_dented_crossed_or_flat_polygon_is_refused() {
     assert_eq!(polygon(&[(0., -9.), (5., 7.), (-8., -3.), (8., -3.), (-5., 7.)]), Err(ShapeError::Concave));
     assert_eq!(polygon(&[(0., 0.), (1., 1.), (2., 2.)]), Err(ShapeError::Corners));
     assert_eq!(polygon(&[(0., 0.), (4., 0.), (9., 0.), (0., 9.), (0., 0.)]).unwrap().corners().len(), 3);
+}
+
+/// A shape in space, and parry's twin of it.
+fn solid() -> impl Strategy<Value = (Shape, parry3d::shape::SharedShape)> {
+    use parry3d::shape::SharedShape as Twin;
+    (0..4, 0.2f32..3.0, 0.2f32..3.0, 0.2f32..3.0).prop_map(|(sort, x, y, z)| {
+        let wedge = vec![Vec2::new(-x, -y), Vec2::new(x, -y), Vec2::new(x, y)];
+        let depth = Vec2::new(x, y).length();
+        let corners: Vec<_> = wedge.iter().flat_map(|it| [it.extend(depth), it.extend(-depth)]).collect();
+        let (outline, twin) = match sort {
+            0 => (Outline::Circle(x), Twin::ball(x)),
+            1 => (Outline::Capsule { radius: x, length: y }, Twin::capsule_y(y / 2.0, x)),
+            2 => (Outline::Box(Vec3::new(x, y, z) * 2.0), Twin::cuboid(x, y, z)),
+            _ => (Outline::Polygon(wedge), Twin::convex_hull(&corners).unwrap()),
+        };
+        (Shape::new(&outline).unwrap(), twin)
+    })
+}
+
+fn triple(limit: f32) -> impl Strategy<Value = Vec3> {
+    [-limit..limit, -limit..limit, -limit..limit].prop_map(Vec3::from)
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn a_sweep_in_space_stops_where_parry_first_finds_no_distance(
+        (a, b) in (solid(), solid()),
+        (from, to, place) in (triple(9.0), triple(9.0), triple(2.0)),
+        (own, other, turn, turns) in (triple(3.0), triple(3.0), triple(0.8), any::<bool>()),
+    ) {
+        let movers = [
+            Mover::between(&a.0, [from, to], [own, if turns { own + turn } else { own }], true),
+            Mover::between(&b.0, [place; 2], [other; 2], true),
+        ];
+        let distance = |time: f64| {
+            let [at_a, at_b] = movers.map(|mover| mover.frozen(time)).map(|mover| {
+                parry3d::math::Pose::from_parts(mover.from.as_vec3(), mover.turning().0.as_quat())
+            });
+            f64::from(parry3d::query::distance(&at_a, &*a.1, &at_b, &*b.1).unwrap().distance)
+        };
+        let impact = sweep(&movers[0], &movers[1], 0.0, 0.0..1.0);
+        for time in (0..50).map(|step| f64::from(step) / 49.0) {
+            let found = gap(&movers[0], &movers[1], time).distance;
+            prop_assert!((found.max(0.0) - distance(time)).abs() < 0.02, "{found} against {}", distance(time));
+            prop_assert!(found > -0.005 || impact.is_some_and(|impact| impact.time <= time));
+        }
+        if let Some(impact) = impact {
+            prop_assert!(distance(impact.time) < 0.02 && movers[0].bounds().meets(&movers[1].bounds()));
+        }
+    }
 }

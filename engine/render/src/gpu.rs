@@ -25,6 +25,24 @@ pub(crate) fn no_device(cause: impl ToString) -> RenderError {
     RenderError::NoDevice(cause.to_string())
 }
 
+/// A flat texture with one level and one sample.
+pub(crate) fn describe(
+    size: glam::UVec2,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
+}
+
 impl Gpu {
     /// Opens a device that can draw to `surface`, within the limits of a phone. `$WGPU_BACKEND` picks the back end.
     pub(crate) fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, RenderError> {
@@ -58,16 +76,7 @@ impl Gpu {
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
-        })
+        self.device.create_texture(&describe(size, format, usage))
     }
 
     /// Writes whole rows into a rectangle of a texture.
@@ -89,10 +98,10 @@ impl Gpu {
         );
     }
 
-    pub(crate) fn bind(
+    pub(crate) fn bind<const COUNT: usize>(
         &self,
         layout: &wgpu::BindGroupLayout,
-        resources: [wgpu::BindingResource; 2],
+        resources: [wgpu::BindingResource; COUNT],
     ) -> wgpu::BindGroup {
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();

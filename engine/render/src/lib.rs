@@ -3,7 +3,10 @@
 mod atlas;
 mod gpu;
 mod letterbox;
+mod models;
 mod painter;
+mod pipelines;
+mod scenery;
 mod screen;
 mod screenshot;
 

@@ -6,6 +6,7 @@ use glam::{UVec2, Vec2, Vec4, vec4};
 use reprise_scene::{Color, DrawList, Instance, Paint, Picture, Style};
 
 use crate::atlas::{Atlas, Region};
+use crate::scenery::SceneryPainter;
 use crate::{Gpu, Letterbox};
 
 /// These three match `sprites.wgsl`.
@@ -36,6 +37,9 @@ pub struct Painter {
     instances: Option<wgpu::Buffer>,
     /// Each with its page.
     calls: Vec<(u32, Range<u32>)>,
+    format: wgpu::TextureFormat,
+    /// Made for the first 3D game.
+    scenery: Option<SceneryPainter>,
 }
 
 /// The next step up on a scale with that many steps to each doubling. A little over a step still counts as that step.
@@ -96,12 +100,26 @@ impl Painter {
         });
         let (atlas, frame) =
             (Atlas::new(gpu, pipeline.get_bind_group_layout(1)), buffer(gpu, 32, wgpu::BufferUsages::UNIFORM));
-        Self { pipeline, atlas, frame, pixels: UVec2::ONE, styles: None, instances: None, calls: Vec::new() }
+        Self {
+            pipeline,
+            atlas,
+            frame,
+            pixels: UVec2::ONE,
+            styles: None,
+            instances: None,
+            calls: Vec::new(),
+            format,
+            scenery: None,
+        }
     }
 
     /// Hands the GPU a draw list, to be shown that many pixels large. Do this again when either changes.
     pub fn prepare(&mut self, gpu: &Gpu, list: &DrawList, pixels: UVec2) {
         self.pixels = pixels;
+        if list.camera[1].lens.is_some() {
+            let size = Letterbox::new(list.view, pixels).size.as_uvec2();
+            self.scenery.get_or_insert_with(|| SceneryPainter::new(gpu, self.format)).prepare(gpu, &list.scenery, size);
+        }
         let (window, limits) = (Letterbox::new(list.view, pixels).scale, gpu.device.limits());
         let zoom = |style: &Style| list.camera[1].zoom_at(style.parallax);
         let raster = |style: &Style| {
@@ -231,11 +249,23 @@ impl Painter {
         let (place, [from, to]) = (Letterbox::new(list.view, self.pixels), list.camera);
         let camera = from.pos.lerp(to.pos, blend).extend(from.zoom + (to.zoom - from.zoom) * blend).extend(blend);
         gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&[camera, corners(list.view, place.size)]));
-        let (Some((_, styles)), Some(instances)) = (&self.styles, &self.instances) else { return };
         pass.set_viewport(place.corner.x, place.corner.y, place.size.x, place.size.y, 0.0, 1.0);
+        let mut done = 0;
+        if let Some((scenery, lens)) = self.scenery.as_ref().zip(to.lens) {
+            done = list.backdrop() as u32;
+            self.paint_flat(pass, 0..done);
+            scenery.paint(gpu, pass, &list.scenery, &from.lens.unwrap_or(lens).toward(&lens, blend), blend);
+        }
+        self.paint_flat(pass, done..u32::MAX);
+    }
+
+    /// Draws a stretch of the instances.
+    fn paint_flat(&self, pass: &mut wgpu::RenderPass, stretch: Range<u32>) {
+        let (Some((_, styles)), Some(instances)) = (&self.styles, &self.instances) else { return };
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, styles, &[]);
-        for (page, range) in self.calls.iter().filter(|(_, range)| !range.is_empty()) {
+        let calls = self.calls.iter().map(|(page, all)| (page, all.start.max(stretch.start)..all.end.min(stretch.end)));
+        for (page, range) in calls.filter(|(_, range)| !range.is_empty()) {
             pass.set_bind_group(1, &self.atlas.pages[*page as usize].group, &[]);
             // An offset, since OpenGL ES has no first instance.
             pass.set_vertex_buffer(0, instances.slice(u64::from(range.start) * size_of::<Instance>() as u64..));

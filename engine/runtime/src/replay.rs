@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use reprise_packages::{Origin, Package, Problem};
-use reprise_script::{Choices, Finish, Input, Program, Tick, Version};
+use reprise_script::{Choices, Finish, Program, Tick, Version};
 use serde::{Deserialize, Serialize};
 
 use crate::container::{self, Stored};

@@ -153,8 +153,10 @@ impl DrawList {
                 f32::MAX,
             ),
             [from, to] => self.line(brush, spot, [from, to], (shape.radius() * 2.0).max(brush.stroke)),
-            [a, b, c, d] if a == -c && b == -d && a.y == b.y && b.x == c.x => self.rect(brush, spot, c * 2.0, 0.0),
-            ref corners => self.polygon(brush, spot, corners),
+            ref corners => match shape.half_size() {
+                Some(half) => self.rect(brush, spot, half.truncate() * 2.0, 0.0),
+                None => self.polygon(brush, spot, corners),
+            },
         }
     }
 

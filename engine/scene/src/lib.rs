@@ -1,23 +1,31 @@
-//! What is seen and heard, without a device: the draw list, the camera, particles, decoded pictures and text layout.
+//! What is seen and heard, without a device: the draw list, the camera, particles, decoded pictures and
+//! models, and text layout.
 
 mod brush;
 mod camera;
 mod color;
+mod gltf;
 mod list;
 mod look;
+mod model;
 mod particles;
 mod picture;
+mod rig;
+mod scenery;
 mod stage;
 mod text;
 mod tiles;
 
+pub use self::gltf::ModelFile;
 pub use brush::{Brush, Spot};
-pub use camera::{Camera, Follow, Viewpoint};
+pub use camera::{Camera, Follow, Framing, Lens, Viewpoint};
 pub use color::Color;
 pub use list::{DrawList, Instance, Paint, Style};
 pub use look::{Look, Looks, Sheet};
+pub use model::{Model, Surface, Vertex};
 pub use particles::Burst;
 pub use picture::{Asset, Bitmap, Picture};
+pub use scenery::{Atmosphere, Batch, Figure, Light, Scenery, Stance, Volume};
 pub use stage::{Cue, Music, Stage};
 pub use text::{Align, Face, Fonts, Glyph, GlyphKey, Lettering};
 pub use tiles::{TileArt, TileImage};

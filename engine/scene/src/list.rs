@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glam::{Vec2, Vec4};
 use reprise_geometry::Bounds;
 
-use crate::{Color, Fonts, Glyph, Picture, Viewpoint};
+use crate::{Color, Fonts, Glyph, Picture, Scenery, Viewpoint};
 
 /// No tick draws more than this many things by script.
 const MAX_LOOSE: usize = 4_000_000;
@@ -75,6 +75,8 @@ pub struct DrawList {
     pub camera: [Viewpoint; 2],
     /// What the instances refer to.
     pub styles: Vec<Style>,
+    /// What is 3D. It shows if the camera has a lens.
+    pub scenery: Scenery,
     /// Turns glyphs into pixels.
     pub fonts: Rc<RefCell<Fonts>>,
     pub(crate) crowds: Vec<Crowd>,
@@ -87,7 +89,8 @@ impl Default for DrawList {
         Self {
             view: Vec2::ONE,
             background: Color::BLACK,
-            camera: [Viewpoint { pos: Vec2::ZERO, zoom: 1.0 }; 2],
+            camera: [Viewpoint::of_view(Vec2::ONE); 2],
+            scenery: Scenery::default(),
             styles: Vec::new(),
             fonts: Rc::default(),
             crowds: Vec::new(),
@@ -100,6 +103,7 @@ impl Default for DrawList {
 impl DrawList {
     pub(crate) fn clear(&mut self) {
         self.styles.clear();
+        self.scenery.clear();
         self.loose.clear();
         self.sorted.clear();
         self.crowds.retain(|crowd| !crowd.instances.is_empty());
@@ -108,7 +112,7 @@ impl DrawList {
 
     /// Whether scripts have drawn more than a tick may.
     pub fn is_full(&self) -> bool {
-        self.loose.len() > MAX_LOOSE
+        self.loose.len() + self.scenery.figures.len() + self.scenery.lights.len() + self.scenery.bones.len() > MAX_LOOSE
     }
 
     pub(crate) fn add_style(&mut self, style: Style) -> u32 {
@@ -128,6 +132,14 @@ impl DrawList {
         self.loose.sort_by(|a, b| a.0.total_cmp(&b.0));
         self.sorted.extend(self.loose.iter().map(|(_, instance)| *instance));
         self.crowds.sort_by(|a, b| a.layer.total_cmp(&b.layer));
+        if let Some(lens) = &self.camera[1].lens {
+            self.scenery.finish(lens);
+        }
+    }
+
+    /// How many instances lie behind the 3D world.
+    pub fn backdrop(&self) -> usize {
+        self.loose.partition_point(|(layer, _)| *layer < 0.0)
     }
 
     /// Every instance, back to front, in runs. A run marked true has one picture throughout.

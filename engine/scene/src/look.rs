@@ -7,7 +7,7 @@ use reprise_geometry::{Bounds, DT};
 use reprise_sim::{Sighting, Tick, World};
 
 use crate::list::Crowd;
-use crate::{Asset, Brush, Picture, Spot, Stage, TileArt};
+use crate::{Asset, Brush, ModelFile, Picture, Spot, Stage, Stance, TileArt, Volume};
 
 /// When more entities than this share a look, they skip the sort by id and go under the rest of their layer.
 /// They are all the same picture, so their order hardly shows.
@@ -57,6 +57,10 @@ pub struct Look {
     pub sprite: Option<Asset>,
     /// Its tile layer.
     pub tiles: Option<Rc<TileArt>>,
+    /// Its model, in 3D.
+    pub model: Option<ModelFile>,
+    /// How its model or its shape looks in 3D.
+    pub volume: Volume,
     /// Paints its collision shape.
     pub fill: Option<Brush>,
     /// Paints the picture or the tiles.
@@ -74,6 +78,8 @@ impl Default for Look {
         Self {
             sprite: None,
             tiles: None,
+            model: None,
+            volume: Volume::default(),
             fill: None,
             brush: Brush::default(),
             sheet: Sheet::default(),
@@ -153,8 +159,31 @@ impl Looks {
         }
     }
 
+    /// Draws one entity of a 3D world, that much opaque.
+    pub fn draw_in_3d(&self, seen: &Sighting, alpha: f32, world: &mut World, stage: &mut Stage) {
+        let (look, age) = (&self.looks[seen.look as usize], world.tick() - world.born(seen.handle));
+        let stance = Stance::new([seen.before.pos, seen.pose.pos], world.rotations(seen.handle));
+        let faded = |brush: &Brush| Brush { alpha: brush.alpha * alpha, ..*brush };
+        if let Some((brush, shape)) = look.fill.as_ref().and_then(|it| Some((it, world.form(seen.handle).shape()?))) {
+            stage.solid(&faded(brush), stance, shape, &look.volume);
+        }
+        if let Some(model) = &look.model {
+            stage.model(&faded(&look.brush), stance, model, &look.volume, f64::from(age) * f64::from(DT));
+        }
+        if let Some(sprite) = &look.sprite {
+            let at = (stance.places, Spot::of(seen).angles);
+            stage.picture_card(&faded(&look.brush), at, sprite, &look.sheet, look.frame_at(age));
+        }
+    }
+
     /// Draws every entity that has a look.
     pub fn draw(&mut self, world: &mut World, stage: &mut Stage) {
+        if world.is_3d() {
+            world.each_visible(|run| self.sorted.extend(run.iter()));
+            self.sorted.sort_unstable_by_key(|seen| seen.handle.id);
+            self.sorted.iter().for_each(|seen| self.draw_in_3d(seen, 1.0, world, stage));
+            return self.sorted.clear();
+        }
         self.routes.resize(self.looks.len(), Route::default());
         let mut crowds = 0;
         for number in 0..self.looks.len() {

@@ -3,31 +3,34 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{Quat, Vec2, Vec3};
 use reprise_geometry::{Bounds, DT};
 use reprise_sim::{Random, Tick};
 
+use crate::scenery::UNITS_PER_METRE;
 use crate::{Asset, Brush, Color, Sheet, Spot, Stage};
 
 /// Particles thrown at one moment. A pair is a range to draw from, unless it says otherwise.
 #[derive(Clone)]
 pub struct Burst {
     /// Where they start.
-    pub pos: Vec2,
+    pub pos: Vec3,
     /// They start anywhere within this distance of `pos`.
     pub radius: f32,
     /// How many there are.
     pub count: u32,
     /// Their direction.
     pub angle: f32,
+    /// If set, they are 3D, and this is their direction.
+    pub direction: Option<Vec3>,
     /// The width of the arc around it.
     pub spread: f32,
     /// Their speed.
     pub speed: [f32; 2],
     /// A velocity that all share.
-    pub vel: Vec2,
+    pub vel: Vec3,
     /// Their acceleration.
-    pub gravity: Vec2,
+    pub gravity: Vec3,
     /// The rate at which their own speed decays.
     pub drag: f32,
     /// Their turn per second. With none they face the way that they were thrown.
@@ -64,13 +67,29 @@ impl Burst {
                 (self.angle + pick([-0.5, 0.5]) * self.spread, pick(self.speed), pick(self.life));
             let mut start = Vec2::from_angle(pick([0.0, TAU])) * self.radius * pick([0.0, 1.0]).sqrt();
             let (spin, width, progress) = (pick(self.spin), self.size.map(&mut pick), times[1] / life);
+            // Evenly over a ball, and over a cap around the direction.
+            let in_space = self.direction.map(|direction| {
+                let mut around = |lowest: f32| {
+                    let (z, turn) = (pick([lowest, 1.0]), Vec2::from_angle(pick([0.0, TAU])));
+                    (turn * (1.0 - z * z).max(0.0).sqrt()).extend(z)
+                };
+                let way = Quat::from_rotation_arc(Vec3::Z, direction) * around((self.spread.min(TAU) / 2.0).cos());
+                (around(-1.0) * self.radius * pick([0.0, 1.0]).cbrt(), way)
+            });
             if !(0.0..1.0).contains(&progress) {
                 continue;
             }
             let (mut sheet, mut angle) = (picture.as_ref().map(|(_, sheet)| *sheet).unwrap_or_default(), heading);
             let own_size =
                 picture.as_ref().map_or(Vec2::splat(6.0), |(picture, _)| sheet.source(0).size() * picture.size);
-            sheet.scale *= width.map_or(1.0, |width| width / own_size.x);
+            let usual = if in_space.is_none() {
+                1.0
+            } else if picture.is_some() {
+                UNITS_PER_METRE.recip()
+            } else {
+                0.1 / own_size.x
+            };
+            sheet.scale *= width.map_or(usual, |width| width / own_size.x);
             if self.pieces > 0 {
                 let (grid, cell) =
                     (self.pieces as f32, Vec2::new((index % self.pieces) as f32, (index / self.pieces) as f32));
@@ -79,20 +98,23 @@ impl Burst {
                 (heading, angle) = (start.to_angle() + (heading - self.angle) / 4.0, 0.0);
             }
             sheet.scale *= 1.0 + (self.grow - 1.0) * progress;
-            let thrown = Vec2::from_angle(heading) * speed;
+            let (start, way) = in_space.unwrap_or((start.extend(0.0), Vec2::from_angle(heading).extend(0.0)));
+            let thrown = way * speed;
             let place =
                 |end: usize| thrown * coasted[end] + (self.vel + self.gravity * (times[end] / 2.0)) * times[end];
-            let spot = Spot {
-                places: [0, 1].map(|end| self.pos + start + place(end)),
-                angles: times.map(|time| angle + spin * time),
-            };
+            let (places, angles) =
+                ([0, 1].map(|end| self.pos + start + place(end)), times.map(|time| angle + spin * time));
+            let spot = Spot { places: places.map(Vec3::truncate), angles };
             let color = Color(self.brush.color.0.lerp(self.last_color.0, progress)).faded(1.0 - progress.powi(3));
             let brush = Brush { color, soft: self.brush.soft * own_size.x * sheet.scale.x / 2.0, ..self.brush };
+            let frame = if self.pieces > 0 { 0 } else { (progress * sheet.frames as f32) as u32 };
             match &picture {
-                Some((picture, _)) if self.pieces > 0 => stage.list.sprite(&brush, spot, picture, &sheet, 0),
-                Some((picture, _)) => {
-                    stage.list.sprite(&brush, spot, picture, &sheet, (progress * sheet.frames as f32) as u32)
+                _ if in_space.is_some() => {
+                    let size = picture.as_ref().map_or(own_size * sheet.scale, |(picture, _)| sheet.extent(picture));
+                    let art = picture.as_ref().map(|(picture, _)| (picture.clone(), sheet.source(frame)));
+                    stage.card(&brush, (places, angles), size, art);
                 }
+                Some((picture, _)) => stage.list.sprite(&brush, spot, picture, &sheet, frame),
                 None => stage.list.rect(&brush, spot, own_size * sheet.scale, f32::MAX),
             }
         }

@@ -46,8 +46,16 @@ pub struct Picture {
 impl Picture {
     /// Decodes a PNG if the name says so, and otherwise an SVG.
     pub fn decode(asset: &Asset) -> Result<Self, String> {
-        let source =
-            if asset.name.to_lowercase().ends_with(".png") { png(asset.as_ref())? } else { svg(asset.as_ref())? };
+        let is_pixels = asset.name.to_lowercase().ends_with(".png");
+        Self::new(asset.hash, if is_pixels { pixels(asset.as_ref())? } else { svg(asset.as_ref())? })
+    }
+
+    /// Decodes a PNG or a JPEG.
+    pub(crate) fn from_pixels(hash: u64, bytes: &[u8]) -> Result<Self, String> {
+        Self::new(hash, pixels(bytes)?)
+    }
+
+    fn new(hash: u64, source: Source) -> Result<Self, String> {
         let size = match &source {
             Source::Vector(tree) => Vec2::new(tree.size().width(), tree.size().height()),
             Source::Pixels(pixels) => UVec2::from(pixels.dimensions()).as_vec2(),
@@ -55,7 +63,7 @@ impl Picture {
         if size.max_element() > MAX_SIDE as f32 {
             return Err(format!("the picture is {} × {}; the limit is {MAX_SIDE} a side", size.x, size.y));
         }
-        Ok(Self { hash: asset.hash, size, source })
+        Ok(Self { hash, size, source })
     }
 
     /// A loud chequerboard that stands in for a picture that cannot be read.
@@ -87,12 +95,15 @@ impl Picture {
     }
 }
 
-fn png(bytes: &[u8]) -> Result<Source, String> {
+fn pixels(bytes: &[u8]) -> Result<Source, String> {
     let mut limits = image::Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-    let mut reader = image::ImageReader::with_format(std::io::Cursor::new(bytes), image::ImageFormat::Png);
+    let mut reader = image::ImageReader::with_format(
+        std::io::Cursor::new(bytes),
+        image::guess_format(bytes).unwrap_or(image::ImageFormat::Png),
+    );
     reader.limits(limits);
-    let failed = |error| format!("it is not a PNG of at most {MAX_SIDE} pixels a side: {error}");
+    let failed = |error| format!("it is not a PNG or a JPEG of at most {MAX_SIDE} pixels a side: {error}");
     let mut pixels = reader.decode().map_err(failed)?.into_rgba8();
     for image::Rgba([red, green, blue, alpha]) in pixels.pixels_mut() {
         for channel in [red, green, blue] {

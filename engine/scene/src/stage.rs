@@ -6,9 +6,9 @@ use std::rc::Rc;
 use glam::Vec2;
 use reprise_geometry::DT;
 use reprise_sim::{Random, Tick};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Asset, Burst, Color, DrawList, Picture, Viewpoint};
+use crate::{Asset, Burst, Color, DrawList, Model, Picture, Viewpoint};
 
 /// Past this many live particles, the oldest bursts go.
 const MAX_PARTICLES: u32 = 200_000;
@@ -54,7 +54,10 @@ pub struct Stage {
     pub shake_scale: Option<f32>,
     /// By the hash of the file, with the number of the last drawing that used each.
     pictures: FxHashMap<u64, (Rc<Picture>, u64)>,
-    drawings: u64,
+    pub(crate) models: FxHashMap<u64, (Rc<Model>, u64)>,
+    /// Those already told of, by their model's hash.
+    pub(crate) missing_animations: FxHashSet<(u64, Rc<str>)>,
+    pub(crate) drawings: u64,
     bursts: VecDeque<(Tick, u64, Burst)>,
     particles: u32,
     /// Each with its first tick, its strength and its seconds.
@@ -115,10 +118,10 @@ impl Stage {
         self.drawings += 1;
         if self.drawings.is_multiple_of(3600) {
             self.pictures.retain(|_, (_, used)| self.drawings - *used < 36_000);
+            self.models.retain(|_, (_, used)| self.drawings - *used < 3600);
         }
         self.list.clear();
-        let shaken =
-            |camera: Viewpoint, tick| Viewpoint { pos: camera.pos + self.shake_at(tick) / camera.zoom, ..camera };
+        let shaken = |camera: Viewpoint, tick| camera.shifted(self.shake_at(tick), view);
         self.list.camera = [shaken(camera[0], tick.saturating_sub(1)), shaken(camera[1], tick)];
         (self.list.view, self.list.background) = (view, background);
     }

@@ -41,6 +41,5 @@ end
 
 -- Scripts can get hold of these, so a snapshot needs names for them.
 internals.ipairs_step = globals.ipairs({})
-local metatable_of: any = getmetatable
-internals.string_metatable = metatable_of("")
-internals.vector_metatable = metatable_of(vector.zero)
+internals.string_metatable = globals.getmetatable("")
+internals.vector_metatable = globals.getmetatable(globals.vector.zero)

@@ -110,6 +110,15 @@ impl<'l> Named<'l> {
         Ok(self.vector()?.truncate())
     }
 
+    /// A vector, or a number for the z axis alone.
+    pub fn turn(self) -> Checked<Vec3> {
+        if matches!(self.value.see(), Seen::Vector(_)) {
+            self.vector()
+        } else {
+            self.real().map(|z| Vec3::new(0.0, 0.0, z))
+        }
+    }
+
     /// A vector, or one number for both axes.
     pub fn both_axes(self) -> Checked<Vec2> {
         if matches!(self.value.see(), Seen::Vector(_)) { self.flat() } else { self.real().map(Vec2::splat) }

@@ -84,9 +84,9 @@ impl Host {
     /// Reads `{ action = true or a vector, pointer = a point of the world }`.
     pub fn read_input(&self, given: Named) -> Checked<Input> {
         let (mut options, mut input) = (given.options()?, Input::default());
-        let in_view = |pos| self.viewpoint().to_view(pos, self.settings.borrow().view);
+        let in_view = |pos| self.viewpoint().to_view(pos, self.settings.borrow().view).truncate();
         input.pointer =
-            options.take("pointer").optional(Named::flat)?.map_or(self.play.borrow().input.pointer, in_view);
+            options.take("pointer").optional(Named::vector)?.map_or(self.play.borrow().input.pointer, in_view);
         let mut actions: Vec<_> = options.rest().collect();
         actions.sort_unstable_by_key(|(name, _)| *name);
         for (name, value) in actions {

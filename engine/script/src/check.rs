@@ -1,14 +1,15 @@
 //! The mistakes that show without playing.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use reprise_packages::{Package, Problem, did_you_mean};
 use reprise_scene::{Asset, Picture};
 use rustc_hash::FxHashSet;
 
 use crate::data::data_type;
-use crate::fields::{FORM_FIELDS, Field, PICTURES};
-use crate::host::{Host, Phase};
+use crate::fields::{FORM_FIELDS, Field, MODELS, PICTURES};
+use crate::host::{Host, Phase, model_file};
 use crate::kinds::HANDLERS;
 use crate::luau::{Lua, Table};
 use crate::modules::is_guest_path;
@@ -51,21 +52,22 @@ fn missing_member(lua: &Lua, own: Table, name: &str) -> Option<Problem> {
 }
 
 impl Program {
-    /// Each script, table, map and picture of a package that cannot be read.
-    pub fn check_files(&self, package: &Package) -> Vec<Problem> {
+    /// Each script, table, map, picture and model of a package that cannot be read.
+    pub fn check_files(&self, package: &Arc<Package>) -> Vec<Problem> {
         let problems = package.files.iter().filter_map(|(path, file)| {
             if path.ends_with(".lua") {
                 self.compile(package, path).err()
             } else if data_type(path).is_some() {
                 self.read_sheet(package, path).err()
             } else {
-                PICTURES.iter().find(|ending| path.to_lowercase().ends_with(&format!(".{ending}")))?;
-                let cause = Picture::decode(&Asset {
-                    name: path.as_str().into(),
-                    hash: file.hash,
-                    bytes: Rc::new(file.clone()),
-                })
-                .err()?;
+                let is_one_of =
+                    |types: &[&str]| types.iter().any(|it| path.to_lowercase().ends_with(&format!(".{it}")));
+                let asset = Asset { name: path.as_str().into(), hash: file.hash, bytes: Rc::new(file.clone()) };
+                let cause = if is_one_of(MODELS) {
+                    model_file(package, path, asset).decode().err()?
+                } else {
+                    is_one_of(PICTURES).then(|| Picture::decode(&asset))?.err()?
+                };
                 Some(Problem::new(cause).in_file(package.id(), path))
             }
         });
@@ -134,7 +136,7 @@ impl Host {
             "require" => self.find_module(name, (package, path)).map(drop),
             "spawn" | "world.all" | "world.count" | "world.first" | ":is" | ":touching" | "trajectory.predict"
             | "trajectory.aim" => kind(),
-            "data" | "draw.sprite" | "sound.play" | "sound.music" | "tile_layer" | "sprite" => {
+            "data" | "draw.model" | "draw.sprite" | "sound.play" | "sound.music" | "tile_layer" | "sprite" => {
                 self.find_file(name, package).map(drop)
             }
             "input.held" | "input.pressed" | "input.released" | "input.axis" => self.check_action(name),

@@ -1,9 +1,10 @@
 //! The fields that the engine reads from a kind or an entity, and what each does to its form or its look.
 
+use glam::Vec3;
 use reprise_geometry::{Bounds, Outline, Shape};
 use reprise_packages::Problem;
 use reprise_scene::{Brush, Color, Look};
-use reprise_sim::{Collider, Form};
+use reprise_sim::{Collider, Form, Material};
 
 use crate::arguments::{Checked, Named};
 use crate::host::Host;
@@ -11,11 +12,39 @@ use crate::luau::Value;
 use crate::program::PackageId;
 
 pub(crate) const PICTURES: &[&str] = &["svg", "png"];
-pub(crate) const FORM_FIELDS: [&str; 6] = ["shape", "solid", "one_way", "body", "gravity", "drag"];
-/// The two that make an entity visible come first.
-pub(crate) const LOOK_FIELDS: [&str; 15] = [
-    "sprite", "fill", "frames", "rows", "fps", "frame", "region", "tint", "alpha", "scale", "flip", "layer",
-    "additive", "parallax", "visible",
+pub(crate) const MODELS: &[&str] = &["glb", "gltf"];
+pub(crate) const FORM_FIELDS: [&str; 11] =
+    ["shape", "solid", "one_way", "body", "gravity", "drag", "kinematic", "mass", "friction", "bounce", "spin_drag"];
+/// Those that name a file, and so must remember which package wrote them.
+pub(crate) const FILE_FIELDS: [&str; 3] = ["sprite", "model", "texture"];
+/// In a 2D game these are a script's own.
+const FIELDS_OF_3D: [&str; 8] =
+    ["model", "model_offset", "animation", "animation_time", "texture", "texture_size", "glow", "shadow"];
+/// The three that make an entity visible come first.
+pub(crate) const LOOK_FIELDS: [&str; 23] = [
+    "sprite",
+    "fill",
+    "model",
+    "model_offset",
+    "animation",
+    "animation_time",
+    "texture",
+    "texture_size",
+    "glow",
+    "shadow",
+    "frames",
+    "rows",
+    "fps",
+    "frame",
+    "region",
+    "tint",
+    "alpha",
+    "scale",
+    "flip",
+    "layer",
+    "additive",
+    "parallax",
+    "visible",
 ];
 
 /// What the engine does with a field. Its values on an entity are overrides, kept apart from the script's own fields.
@@ -39,6 +68,20 @@ impl Field {
             _ => among(&FORM_FIELDS).map(Self::Form).or_else(|| among(&LOOK_FIELDS).map(Self::Look)),
         }
     }
+}
+
+impl Host {
+    /// The engine's field of that name in this game, if it has one.
+    #[inline]
+    pub fn engine_field(&self, name: &str) -> Option<Field> {
+        Field::named(name.as_bytes()).filter(|_| !FIELDS_OF_3D.contains(&name) || self.is_3d())
+    }
+}
+
+/// A number for every axis, or a vector. One of two numbers leaves z as it is.
+pub(crate) fn scale_in_3d(given: Named) -> Checked<Vec3> {
+    let vector = given.vector().map(|scale| if scale.z == 0.0 { scale.with_z(1.0) } else { scale });
+    vector.or_else(|_| given.real().map(Vec3::splat))
 }
 
 /// The convex shape that a value from `point`, `circle`, `box`, `capsule` or `polygon` describes.
@@ -66,12 +109,28 @@ pub(crate) fn set_form(form: &mut Form, given: Named, host: &Host) -> Checked<()
         "shape" => form.collider = given.unless_off(collider)?,
         "solid" => form.solid = given.flag()?,
         "one_way" => form.one_way = given.flag()?,
-        "body" if given.value.str().is_some_and(|body| body.bytes() == b"rigid") => {
-            return Err(Problem::new("this version of Reprise has no rigid bodies; body is \"free\" or \"character\""));
+        "body" => {
+            let body = given.or(0, |given| given.choice(&["free", "character", "rigid"]))?;
+            (form.character, form.rigid) = (body == 1, body == 2);
         }
-        "body" => form.character = given.or(0, |given| given.choice(&["free", "character"]))? == 1,
         "gravity" => form.gravity = given.unless_off(Named::vector)?.unwrap_or_default(),
-        _ => form.drag = given.unless_off(Named::amount)?.unwrap_or_default(),
+        "drag" => form.drag = given.unless_off(Named::amount)?.unwrap_or_default(),
+        // On something that is not rigid, these names are free for a script's own use, and any value will do.
+        _ if !form.rigid && set_rigid(form, given).is_err() => set_rigid(form, Named { value: Value::NIL, ..given })?,
+        _ => set_rigid(form, given)?,
+    }
+    Ok(())
+}
+
+fn set_rigid(form: &mut Form, given: Named) -> Checked<()> {
+    let (material, usual) = (&mut form.material, Material::default());
+    let within = |usual: f32, range| given.or(usual, |given| Ok(given.within(range)? as f32));
+    match given.name {
+        "kinematic" => form.kinematic = given.flag()?,
+        "mass" => material.mass = within(usual.mass, 1e-6..=1e9)?,
+        "friction" => material.friction = within(usual.friction, 0.0..=1e3)?,
+        "bounce" => material.bounce = within(usual.bounce, 0.0..=10.0)?,
+        _ => material.spin_drag = within(usual.spin_drag, 0.0..=1e9)?,
     }
     Ok(())
 }
@@ -101,13 +160,13 @@ pub(crate) struct Appearance {
 
 impl Appearance {
     fn shows(&self) -> bool {
-        self.look.sprite.is_some() || self.look.tiles.is_some() || self.fill.is_some()
+        self.look.sprite.is_some() || self.look.tiles.is_some() || self.look.model.is_some() || self.fill.is_some()
     }
 
     /// On something that has no picture, these names are free for a script's own use, and any value will do.
     pub fn set(&mut self, given: Named, host: &Host, author: PackageId) -> Checked<()> {
         let is_meant = match given.name {
-            "sprite" => true,
+            "sprite" | "model" => true,
             "fill" => given.value.str().is_some(),
             _ => self.shows(),
         };
@@ -135,7 +194,18 @@ impl Appearance {
             "region" => look.sheet.region = given.or(plain.sheet.region, region)?,
             "tint" => look.brush.color = given.unless_off(Named::color)?.unwrap_or(Color::WHITE),
             "alpha" => look.brush.alpha = given.or(1.0, Named::real)?,
-            "scale" => look.sheet.scale = given.or(plain.sheet.scale, Named::both_axes)?,
+            "scale" => {
+                look.volume.scale = given.or(Vec3::ONE, scale_in_3d)?;
+                look.sheet.scale = look.volume.scale.truncate();
+            }
+            "model" => look.model = given.unless_off(|given| host.model(&given.text()?, author))?,
+            "model_offset" => look.volume.offset = given.or(Vec3::ZERO, Named::vector)?,
+            "animation" => look.volume.animation = given.unless_off(Named::text)?.map(Into::into),
+            "animation_time" => look.volume.held_at = given.unless_off(Named::real)?,
+            "texture" => look.volume.texture = given.unless_off(|it| host.asset(&it.text()?, author, PICTURES))?,
+            "texture_size" => look.volume.texture_size = given.or(1.0, Named::amount)?.max(1e-3),
+            "glow" => look.volume.glow = given.unless_off(Named::amount)?.unwrap_or(0.0),
+            "shadow" => look.volume.shadow = given.or(true, Named::flag)?,
             "flip" => self.flip = given.flag()?,
             "layer" => look.brush.layer = given.or(0.0, Named::real)?,
             "additive" => look.brush.additive = given.flag()?,

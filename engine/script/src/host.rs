@@ -5,10 +5,11 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::Vec2;
-use reprise_packages::{Problem, did_you_mean, join_path};
-use reprise_scene::{Asset, Camera, Color, Looks, Stage, Viewpoint};
+use reprise_packages::{Package, Problem, did_you_mean, join_path};
+use reprise_scene::{Asset, Camera, Color, Framing, Looks, ModelFile, Stage, Viewpoint};
 use reprise_sim::{Random, TimerId, Timers, World};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,7 @@ use crate::api::events::Events;
 use crate::api::timers::Task;
 use crate::data::Sheets;
 use crate::entity::EntityTables;
+use crate::fields::MODELS;
 use crate::kinds::KindTable;
 use crate::loading::Loading;
 use crate::luau::{Anchors, Lua, Pinned, Value};
@@ -50,12 +52,8 @@ pub struct Settings {
     /// Whether the game has named its actions, so that any other name is a mistake.
     pub(crate) names_actions: bool,
     pub(crate) camera: Camera,
-}
-
-impl Settings {
-    pub(crate) fn first_viewpoint(&self) -> Viewpoint {
-        self.camera.viewpoint(Viewpoint { pos: self.view / 2.0, zoom: 1.0 })
-    }
+    /// What the game says, and once loading has ended, what it is.
+    pub(crate) is_3d: Option<bool>,
 }
 
 /// How a run ended.
@@ -161,6 +159,8 @@ pub(crate) struct Host {
     /// Where this tick last made a coroutine or an iterator that may still be about.
     pub fleeting: RefCell<crate::api::base::Fleeting>,
     assets: RefCell<Vec<FxHashMap<String, Asset>>>,
+    /// By the name of the asset.
+    models: RefCell<FxHashMap<Rc<str>, ModelFile>>,
 }
 
 impl Host {
@@ -187,6 +187,7 @@ impl Host {
                 ghost: None,
                 names_actions: false,
                 camera: Camera::default(),
+                is_3d: None,
             }
             .into(),
             world: RefCell::default(),
@@ -204,6 +205,7 @@ impl Host {
             raised: RefCell::default(),
             fleeting: RefCell::default(),
             assets: vec![FxHashMap::default(); program.packages().len()].into(),
+            models: RefCell::default(),
             program,
             options,
             stage,
@@ -293,9 +295,29 @@ impl Host {
         Ok(asset)
     }
 
+    /// The model that `author` means by `name`.
+    pub fn model(&self, name: &str, author: PackageId) -> Result<ModelFile, Problem> {
+        let asset = self.asset(name, author, MODELS)?;
+        let open = || {
+            let (id, path) = asset.name.split_once(':').unwrap_or_default();
+            model_file(self.program.package(self.program.find(id).unwrap_or(GAME)), path, asset.clone())
+        };
+        Ok(self.models.borrow_mut().entry(asset.name.clone()).or_insert_with(open).clone())
+    }
+
+    #[inline]
+    pub fn is_3d(&self) -> bool {
+        self.settings.borrow().is_3d == Some(true)
+    }
+
+    pub fn framing(&self) -> Framing {
+        let settings = self.settings.borrow();
+        self.play.borrow().camera.framing(&settings.camera, settings.view, self.is_3d())
+    }
+
     /// What the camera sees now.
     pub fn viewpoint(&self) -> Viewpoint {
-        self.play.borrow().camera.viewpoint(self.settings.borrow().first_viewpoint())
+        self.framing().viewpoint()
     }
 
     pub fn warn(&self, problem: Problem) {
@@ -304,4 +326,17 @@ impl Host {
             warnings.push(problem);
         }
     }
+}
+
+/// A model with the way to the buffers and images of its package, any of which it may name.
+pub(crate) fn model_file(package: &Arc<Package>, path: &str, asset: Asset) -> ModelFile {
+    let is_part = |path: &str| [".bin", ".png", ".jpg", ".jpeg"].iter().any(|end| path.to_lowercase().ends_with(end));
+    let parts = package.files.iter().filter(|(path, _)| is_part(path));
+    let hash = parts.fold(asset.hash, |hash, (_, file)| hash.rotate_left(7) ^ file.hash);
+    let (package, folder) = (package.clone(), path.rsplit_once('/').unwrap_or_default().0.to_string());
+    let siblings = move |path: &str| {
+        let file = package.files.get(&join_path(&folder, path)?)?;
+        Some(Asset { name: path.into(), hash: file.hash, bytes: Rc::new(file.clone()) })
+    };
+    ModelFile { asset: Asset { hash, ..asset }, siblings: Rc::new(siblings) }
 }

@@ -12,7 +12,7 @@ use crate::failure::Place;
 use crate::fields::{Appearance, FORM_FIELDS, LOOK_FIELDS, set_form};
 use crate::host::Host;
 use crate::luau::{Lua, Pinned, Table, Value};
-use crate::program::PackageId;
+use crate::program::{GAME, PackageId};
 
 const MAX_KINDS: usize = 20_000;
 const MAX_ANCESTRY: usize = 100;
@@ -59,6 +59,8 @@ pub(crate) struct Resolved {
     pub lifetime: Option<Tick>,
     pub appearance: Appearance,
     pub at: Placement,
+    /// The x and y of its rotation and of its angular velocity.
+    pub tilts: [glam::Vec2; 2],
     /// For `touch` and for `untouch`.
     pub touchers: [Vec<Toucher>; 2],
     pub state: Option<Pinned>,
@@ -242,11 +244,19 @@ impl Host {
         for name in FORM_FIELDS {
             read(name, &mut |given| set_form(&mut resolved.form, given, self))?;
         }
-        for name in LOOK_FIELDS {
+        for name in LOOK_FIELDS.into_iter().filter(|name| self.engine_field(name).is_some()) {
             read(name, &mut |given| resolved.appearance.set(given, self, kind.author_of(name).package))?;
         }
         for name in ["pos", "vel", "angle", "spin"] {
             read(name, &mut |given| set_placement(&mut resolved.at, given))?;
+        }
+        if self.is_3d() {
+            read("rotation", &mut |given| {
+                given.vector().map(|it| (resolved.tilts[0], resolved.at.pose.angle) = (it.truncate(), it.z))
+            })?;
+            read("angular_vel", &mut |given| {
+                given.vector().map(|it| (resolved.tilts[1], resolved.at.velocity.spin) = (it.truncate(), it.z))
+            })?;
         }
         read("lifetime", &mut |given| given.unless_off(Named::ticks).map(|ticks| resolved.lifetime = ticks))?;
         for name in HANDLERS {
@@ -286,6 +296,17 @@ impl Host {
         let ids: Vec<KindId> = self.kinds.borrow().ids().collect();
         let mut done = vec![false; ids.len()];
         ids.iter().try_for_each(|id| self.inherit(lua, *id, &mut done, 0))?;
+        let has_depth = |id: &KindId| {
+            let (kinds, named) = (self.kinds.borrow(), |value| Named { lua, name: "", value });
+            let field = |name| named(kinds.get(*id).table.table(lua).field(lua, name));
+            let is_deep = field("shape")
+                .table()
+                .is_ok_and(|it| named(it.field(lua, "size")).vector().is_ok_and(|size| size.z > 0.0));
+            let is_model = field("model").text().is_ok_and(|name| self.model(&name, GAME).is_ok());
+            kinds.get(*id).author.package == GAME && (is_deep || is_model)
+        };
+        let is_3d = { self.settings.borrow().is_3d }.unwrap_or_else(|| ids.iter().any(has_depth));
+        self.settings.borrow_mut().is_3d = Some(is_3d);
         let mut specs = Vec::new();
         for id in ids {
             let resolved = self.read_kind(lua, &self.kinds.borrow(), id)?;
@@ -305,7 +326,9 @@ impl Host {
                 kind.table.table(lua).set_frozen(lua, true),
             );
         }
-        Ok(Kinds::new(specs))
+        let mut kinds = Kinds::new(specs);
+        kinds.is_3d = is_3d;
+        Ok(kinds)
     }
 }
 

@@ -134,9 +134,12 @@ pub(crate) fn game(lua: &mut Lua, host: &Host) -> Outcome {
     host.known.world.table(lua).set(lua, lua.str("view"), settings.view);
     settings.background = options.take("background").or(settings.background, Named::color)?;
     settings.ghost = options.take("ghost").optional(Named::text)?.map(Into::into).or(settings.ghost.take());
+    settings.is_3d =
+        options.take("dimensions").optional(|given| given.count(2..=3))?.map(|it| it == 3).or(settings.is_3d);
     let mut camera = options.take("camera").options()?;
-    settings.camera.pos = camera.take("pos").optional(Named::flat)?.or(settings.camera.pos);
-    settings.camera.zoom = camera.take("zoom").optional(crate::api::camera::zoom)?.or(settings.camera.zoom);
+    for name in crate::api::camera::FIELDS {
+        camera.take(name).optional(|given| crate::api::camera::set_field(&mut settings.camera, given))?;
+    }
     camera.finish()?;
     if let Some(actions) = options.take("actions").optional(Named::table)? {
         if host.definer(lua).package == GAME && !std::mem::replace(&mut settings.names_actions, true) {

@@ -149,7 +149,7 @@ impl Host {
                 continue;
             };
             let seen = self.world.borrow_mut().sighting(handle);
-            self.canvas.borrow_mut().entity = Some((layer, (seen.pose.pos - seen.before.pos).truncate()));
+            self.canvas.borrow_mut().entity = Some((layer, seen.pose.pos - seen.before.pos));
             lua.push(draw);
             lua.push(table);
             self.as_kind(handle, || lua.call(1, Some(0)));

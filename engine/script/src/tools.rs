@@ -1,8 +1,8 @@
 //! What the developer overlay asks of a VM.
 
-use glam::Vec2;
-use reprise_geometry::{Outline, Shape};
-use reprise_scene::{Brush, Color, Spot};
+use glam::{Vec2, Vec3};
+use reprise_geometry::{Mover, Outline, Shape};
+use reprise_scene::{Brush, Color, Spot, Stance, Volume};
 use reprise_sim::{EntityId, Filter};
 use rustc_hash::FxHashSet;
 
@@ -43,20 +43,29 @@ impl Vm {
     }
 
     /// Where a living entity is.
-    pub fn position(&self, id: EntityId) -> Option<Vec2> {
+    pub fn position(&self, id: EntityId) -> Option<Vec3> {
         let world = &mut *self.host().world.borrow_mut();
-        world.find(id).map(|handle| world.pose(handle).pos.truncate())
+        world.find(id).map(|handle| world.pose(handle).pos)
     }
 
     /// The entity at a point of the view: the smallest whose shape is there, or else the nearest within `reach`.
     pub fn pick(&self, point: Vec2, reach: f32) -> Option<EntityId> {
-        let (host, viewpoint) = (self.host(), self.host().viewpoint());
-        let (point, reach) = (viewpoint.to_world(point, self.settings().view), reach / viewpoint.zoom);
-        let world = &mut *host.world.borrow_mut();
-        let under = world.overlap(&Shape::new(&Outline::Circle(reach / 4.0)).ok()?, point, 0.0, &Filter::Any);
+        let (viewpoint, view) = (self.host().viewpoint(), self.settings().view);
+        let world = &mut *self.host().world.borrow_mut();
+        let under = match viewpoint.lens {
+            Some(lens) => {
+                let (ray, tip) = ([lens.eye(), lens.eye() + lens.ray(point, view) * 1e3], Shape::point());
+                let hit = world.cast(&Mover::between(&tip, ray, [Vec3::ZERO; 2], true), &Filter::Any, None);
+                Vec::from_iter(hit.map(|hit| hit.entity))
+            }
+            None => {
+                let tip = Shape::new(&Outline::Circle(reach / viewpoint.zoom / 4.0)).ok()?;
+                world.overlap(&tip, viewpoint.to_world(point, view, 0.0), Vec3::ZERO, &Filter::Any)
+            }
+        };
         let every = world.all(&world.kinds_in(&Filter::Any));
         let ranked = every.into_iter().filter_map(|handle| {
-            let distance = world.pose(handle).pos.truncate().distance(point);
+            let distance = viewpoint.to_view(world.pose(handle).pos, view).truncate().distance(point);
             (distance <= reach || under.binary_search(&handle).is_ok()).then_some((distance, handle.id))
         });
         ranked.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
@@ -72,7 +81,8 @@ impl Vm {
             let holders = [Some(table), table.get_secret(OVERRIDES).table(), Some(inherited)];
             let named = holders.into_iter().flatten().flat_map(Table::named).map(|(name, _)| name);
             let mut seen = FxHashSet::from_iter(["touch", "untouch", "state", "is"].map(str::as_bytes));
-            let names = ["pos", "vel", "angle", "spin"].map(|name| lua.str(name)).into_iter().chain(named);
+            let turns = if host.is_3d() { ["rotation", "angular_vel"] } else { ["angle", "spin"] };
+            let names = ["pos", "vel"].into_iter().chain(turns).map(|name| lua.str(name)).chain(named);
             let values = names
                 .filter(|name| is_name(&name.text()) && seen.insert(name.bytes()))
                 .map(|name| (name, host.field(lua, table, name)));
@@ -87,11 +97,22 @@ impl Vm {
     /// Adds every collision shape in sight to the draw list, over what [`Self::draw`] put there.
     pub fn draw_colliders(&self) {
         let (world, stage) = (&mut *self.host().world.borrow_mut(), &mut *self.host().stage.borrow_mut());
+        let color = |solid| Color(if solid { glam::vec4(1.0, 0.75, 0.2, 0.9) } else { glam::vec4(0.3, 1.0, 0.5, 0.9) });
+        if world.is_3d() {
+            let volume = Volume { glow: 0.6, scale: Vec3::splat(1.004), ..Volume::default() };
+            for handle in world.all(&world.kinds_in(&Filter::Any)) {
+                let seen = world.sighting(handle);
+                let (stance, form) =
+                    (Stance::new([seen.before.pos, seen.pose.pos], world.rotations(handle)), world.form(handle));
+                let brush = Brush { color: color(form.solid), alpha: 0.35, ..Brush::default() };
+                form.shape().inspect(|shape| stage.solid(&brush, stance, shape, &volume));
+            }
+            return stage.list.finish();
+        }
         let seen = stage.list.visible(1.0);
         world.each_shape_in(&seen, |shape, sighting, solid| {
-            let color = Color(if solid { glam::vec4(1.0, 0.75, 0.2, 0.9) } else { glam::vec4(0.3, 1.0, 0.5, 0.9) });
             stage.list.shape(
-                &Brush { color, stroke: 1.5, layer: DEBUG_LAYER, ..Brush::default() },
+                &Brush { color: color(solid), stroke: 1.5, layer: DEBUG_LAYER, ..Brush::default() },
                 Spot::of(&sighting),
                 shape,
             );

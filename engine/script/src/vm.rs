@@ -216,7 +216,12 @@ impl Vm {
         let (host, world) = (self.host(), &mut *self.host().world.borrow_mut());
         let Some(kind) = self.settings().ghost.as_ref().and_then(|name| host.find_kind(name, GAME)) else { return };
         for handle in world.all(world.kinds().family(kind)) {
-            host.looks.borrow().draw_ghost(&world.sighting(handle), world.tick() - world.born(handle), onto);
+            let seen = world.sighting(handle);
+            if world.is_3d() {
+                host.looks.borrow().draw_in_3d(&seen, 0.35, world, onto);
+            } else {
+                host.looks.borrow().draw_ghost(&seen, world.tick() - world.born(handle), onto);
+            }
         }
         onto.list.finish();
     }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, Vec2};
-use reprise_geometry::{Bounds, Impact, Mover, Shape, gap, sweep, tolerance};
+use glam::{DVec2, DVec3, Vec2, Vec3};
+use reprise_geometry::{Bounds, Depth, Impact, Mover, Shape, gap, orientation, sweep, tolerance};
 
 use crate::character::{Footing, Leg, skin};
 use crate::entities::{Before, Entities, FormId};
@@ -18,8 +18,10 @@ pub(crate) struct Body {
     pub revision: u32,
     pub kind: KindId,
     form: u32,
-    from: Vec2,
-    to: Vec2,
+    is_flat: bool,
+    is_at_rest: bool,
+    from: Vec3,
+    to: Vec3,
     from_angle: f32,
     to_angle: f32,
     /// The sine and cosine of `from_angle`, which cost more than most tests.
@@ -37,7 +39,7 @@ pub(crate) struct Piece<'a> {
 /// When two bodies meet, and where each is then.
 pub(crate) struct Meeting {
     pub impact: Impact,
-    pub places: [DVec2; 2],
+    pub places: [DVec3; 2],
 }
 
 /// What bodies point into.
@@ -51,7 +53,7 @@ impl Body {
     /// `None` if it has no collider.
     #[inline(always)]
     pub fn new(handle: Handle, (form, before, pose, footing): BodyParts, entities: &Entities) -> Option<Self> {
-        let (from, to) = (before.0.pos.truncate(), pose.pos.truncate());
+        let (from, to) = (before.0.pos, pose.pos);
         let facing = match entities.forms[form.0 as usize].collider.as_ref()? {
             Collider::Shape(shape) => shape.facing(before.0.angle),
             Collider::Tiles(_) => DVec2::X,
@@ -61,6 +63,8 @@ impl Body {
             revision: entities.slot(handle).revision,
             kind: entities.slot(handle).kind,
             form: form.0,
+            is_flat: !entities.is_3d & (from.z == 0.0) & (to.z == 0.0),
+            is_at_rest: false,
             from,
             to,
             from_angle: before.0.angle,
@@ -79,36 +83,25 @@ impl Body {
     pub fn at_rest(&self, space: Space) -> Self {
         let turned = space.form(self).shape().filter(|_| self.from_angle != self.to_angle);
         let facing = turned.map_or(self.facing, |shape| shape.facing(self.to_angle));
-        Self { from: self.to, from_angle: self.to_angle, facing, legs: 0..0, ..*self }
+        let is_flat = !space.entities.is_3d & (self.to.z == 0.0);
+        Self { is_flat, is_at_rest: true, from: self.to, from_angle: self.to_angle, facing, legs: 0..0, ..*self }
     }
 
     #[inline]
-    pub fn delta(&self) -> DVec2 {
-        self.to.as_dvec2() - self.from.as_dvec2()
+    pub fn delta(&self) -> DVec3 {
+        self.to.as_dvec3() - self.from.as_dvec3()
     }
 
     /// A box around all that comes within `reach` of its straight path, with room for rounding.
     #[inline]
     fn bounds_within(&self, reach: f32) -> Bounds {
-        Bounds::between(self.from, self.to).padded(reach)
-    }
-
-    /// Where a point fixed to the body goes in this motion.
-    pub fn carry(&self, point: DVec2) -> DVec2 {
-        let (arm, turn) = (point - self.from.as_dvec2(), f64::from(self.to_angle) - f64::from(self.from_angle));
-        self.delta() + reprise_geometry::heading(turn).rotate(arm) - arm
-    }
-
-    #[inline]
-    pub fn mover<'a>(&self, shape: &'a Shape) -> Mover<'a> {
-        let turn = if shape.is_round() { 0.0 } else { f64::from(self.to_angle) - f64::from(self.from_angle) };
-        Mover { shape, from: self.from.as_dvec2(), delta: self.delta(), facing: self.facing, turn }
+        Bounds::between(self.from.truncate(), self.to.truncate()).padded(reach)
     }
 }
 
 /// How near two forms must come to touch. A character rests level with a solid, and that must count.
 #[inline]
-pub(crate) fn margin(a: &Form, b: &Form, place: DVec2) -> f64 {
+pub(crate) fn margin(a: &Form, b: &Form, place: DVec3) -> f64 {
     if (a.character & b.solid) | (b.character & a.solid) { skin(place) } else { 0.0 }
 }
 
@@ -118,24 +111,55 @@ impl<'a> Space<'a> {
         &self.entities.forms[body.form as usize]
     }
 
+    #[inline]
+    fn depth(&self, body: &Body) -> Option<Depth> {
+        (!body.is_flat).then(|| {
+            let tilt = self.entities.tilt(body.handle);
+            let before = if body.is_at_rest { tilt.now } else { tilt.before };
+            let rotations = [before.extend(body.from_angle), tilt.now.extend(body.to_angle)];
+            Depth { rotations, from_above: self.entities.is_3d }
+        })
+    }
+
+    /// A shape that moves as the body does.
+    #[inline]
+    pub fn mover<'s>(&self, body: &Body, shape: &'s Shape) -> Mover<'s> {
+        let turn = if shape.is_round() { 0.0 } else { f64::from(body.to_angle) - f64::from(body.from_angle) };
+        let (from, depth) = (body.from.as_dvec3(), self.depth(body));
+        Mover { shape, from, delta: body.delta(), facing: body.facing, turn, depth }
+    }
+
+    /// How far a point fixed to the body goes in this motion.
+    pub fn carry(&self, body: &Body, point: DVec3) -> DVec3 {
+        let flat = [body.from_angle, body.to_angle].map(|angle| Vec3::Z * angle);
+        let [from, to] = self.depth(body).map_or(flat, |depth| depth.rotations);
+        let arm = point - body.from.as_dvec3();
+        body.delta() + if from == to { DVec3::ZERO } else { orientation(to) * orientation(from).inverse() * arm - arm }
+    }
+
     /// A box around all that it covers in this motion.
     #[inline(always)]
     pub fn bounds(&self, body: &Body) -> Bounds {
         let form = self.form(body);
-        let round = form.shape().filter(|shape| shape.is_round() && !form.character);
+        let round = form.shape().filter(|shape| shape.is_round() && !form.character && body.is_flat);
         round.map_or_else(|| self.bounds_of_any(body, form), |shape| body.bounds_within(shape.reach()))
     }
 
     fn bounds_of_any(&self, body: &Body, form: &'a Form) -> Bounds {
         match &form.collider {
-            Some(Collider::Shape(shape)) if !form.character => body.mover(shape).bounds(),
+            Some(Collider::Shape(shape)) if !form.character => self.mover(body, shape).bounds(),
             Some(Collider::Shape(shape)) => {
-                let mut bounds = body.mover(shape).bounds();
+                let mut bounds = self.mover(body, shape).bounds();
                 self.each_leg(body, shape, |leg, during| bounds = bounds.join(leg.frozen(during.end).bounds()));
-                bounds.grown(Vec2::splat(2.0 * skin(body.from.as_dvec2()) as f32))
+                bounds.grown(Vec2::splat(2.0 * skin(body.from.as_dvec3()) as f32))
             }
             Some(Collider::Tiles(tiles)) => {
-                let (path, extent) = (Bounds::between(body.from, body.to), tiles.extent());
+                let (mut path, mut extent) =
+                    (Bounds::between(body.from.truncate(), body.to.truncate()), tiles.extent());
+                if self.entities.is_3d {
+                    (path.min.y, path.max.y) = (body.from.z.min(body.to.z), body.from.z.max(body.to.z));
+                    (extent.min.y, extent.max.y) = (-tiles.half_depth(), tiles.half_depth());
+                }
                 Bounds { min: path.min + extent.min, max: path.max + extent.max }
             }
             None => Bounds::EMPTY,
@@ -145,7 +169,7 @@ impl<'a> Space<'a> {
     /// The straight stretches of its motion: one, unless it is a character that was deflected.
     #[inline]
     fn each_leg(&self, body: &Body, shape: &'a Shape, mut visit: impl FnMut(Mover<'a>, Range<f64>)) {
-        let whole = body.mover(shape);
+        let whole = self.mover(body, shape);
         if body.legs.is_empty() {
             return visit(whole, 0.0..1.0);
         }
@@ -156,17 +180,31 @@ impl<'a> Space<'a> {
 
     /// The convex parts of `body` that `other` may meet.
     #[inline]
-    pub fn each_piece(&self, body: &Body, other: &Mover, mut visit: impl FnMut(Piece<'a>)) {
+    pub fn each_piece(&self, body: &Body, other: &Mover, visit: impl FnMut(Piece<'a>)) {
+        self.each_piece_within(body, other, 0.0, visit);
+    }
+
+    /// The convex parts of `body` that `other` may come within `room` of.
+    #[inline]
+    pub fn each_piece_within(&self, body: &Body, other: &Mover, room: f32, mut visit: impl FnMut(Piece<'a>)) {
         let form = self.form(body);
         match &form.collider {
-            Some(Collider::Shape(shape)) => visit(Piece { mover: body.mover(shape), one_way: form.one_way }),
+            Some(Collider::Shape(shape)) => visit(Piece { mover: self.mover(body, shape), one_way: form.one_way }),
             Some(Collider::Tiles(tiles)) => {
-                let (corner, delta) = (body.from.as_dvec2(), body.delta());
-                let start = Mover { from: other.from - corner, delta: DVec2::ZERO, ..*other };
-                let area = start.bounds().grown(Vec2::splat(2.0 * skin(other.from) as f32));
-                tiles.along(area, (other.delta - delta).as_vec2(), |piece, origin| {
-                    let mover =
-                        Mover { shape: &piece.shape, from: corner + origin, delta, facing: DVec2::X, turn: 0.0 };
+                let (corner, delta) = (body.from.as_dvec3(), body.delta());
+                let depth = other.depth.map(|depth| Depth { from_above: false, ..depth });
+                let start = Mover { from: other.from - corner, delta: DVec3::ZERO, depth, ..*other };
+                let depth = self.depth(body).map(|depth| Depth { rotations: [Vec3::ZERO; 2], ..depth });
+                let area = start.bounds().grown(Vec2::splat(room + 2.0 * skin(other.from) as f32));
+                tiles.along(area, (other.delta - delta).truncate().as_vec2(), |piece, origin| {
+                    let mover = Mover {
+                        shape: &piece.shape,
+                        from: corner + origin.extend(0.0),
+                        delta,
+                        facing: DVec2::X,
+                        turn: 0.0,
+                        depth,
+                    };
                     visit(Piece { mover, one_way: form.one_way || piece.one_way });
                 });
             }
@@ -182,7 +220,7 @@ impl<'a> Space<'a> {
             let Meeting { impact, places: [at_b, at_a] } = form_b.shape().and_then(|_| self.meeting(b, a))?;
             return Some(Meeting { impact: Impact { normal: -impact.normal, ..impact }, places: [at_a, at_b] });
         };
-        let margin = margin(form_a, form_b, if form_a.character { a.from } else { b.from }.as_dvec2());
+        let margin = margin(form_a, form_b, if form_a.character { a.from } else { b.from }.as_dvec3());
         let mut first: Option<Meeting> = None;
         self.each_leg(a, shape_a, |leg_a, during_a| {
             let mut test = |other: Mover, origin: Mover, during: Range<f64>| {
@@ -198,7 +236,7 @@ impl<'a> Space<'a> {
                         test(leg_b, leg_b, during);
                     }
                 }),
-                None => self.each_piece(b, &leg_a, |piece| test(piece.mover, b.mover(shape_a), during_a.clone())),
+                None => self.each_piece(b, &leg_a, |piece| test(piece.mover, self.mover(b, shape_a), during_a.clone())),
             }
         });
         first
@@ -209,7 +247,7 @@ impl<'a> Space<'a> {
     pub fn in_contact(&self, a: &Body, b: &Body, time: f64) -> bool {
         let (a, b) = if self.form(a).shape().is_some() { (a, b) } else { (b, a) };
         let Some(shape) = self.form(a).shape() else { return false };
-        let mover = a.mover(shape);
+        let mover = self.mover(a, shape);
         let reach = margin(self.form(a), self.form(b), mover.from) + tolerance(mover.from);
         let mut touching = false;
         self.each_piece(b, &mover, |piece| touching = touching || gap(&mover, &piece.mover, time).distance <= reach);

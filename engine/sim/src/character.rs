@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, Vec3};
+use glam::{DVec3, Vec3};
 use reprise_geometry::{DT, Forces, Gap, Impact, Mover, gap, sweep, tolerance};
 
 use crate::body::{Body, Piece, Space};
@@ -13,7 +13,7 @@ use crate::index::Index;
 use crate::{Filter, Handle, Pose, Velocity, World};
 
 /// The cosine of the steepest slope that can be stood on, 50°.
-const WALKABLE: f64 = 0.642;
+pub(crate) const WALKABLE: f64 = 0.642;
 /// How far ground of that slope drops for each unit walked.
 const STEEPEST_DROP: f64 = 1.2;
 const MAX_DEFLECTIONS: usize = 8;
@@ -30,23 +30,23 @@ pub(crate) struct Footing {
 /// A straight stretch of a character's motion. `from` is where it would have been at time 0.
 #[derive(Clone)]
 pub(crate) struct Leg {
-    pub from: DVec2,
-    pub delta: DVec2,
+    pub from: DVec3,
+    pub delta: DVec3,
     pub during: Range<f64>,
 }
 
 #[inline]
-pub(crate) fn skin(place: DVec2) -> f64 {
+pub(crate) fn skin(place: DVec3) -> f64 {
     10.0 * tolerance(place)
 }
 
 /// Against gravity; with none, toward the top of the screen.
-pub(crate) fn upward(gravity: Vec3) -> DVec2 {
-    (-gravity.truncate().as_dvec2()).normalize_or(DVec2::NEG_Y)
+pub(crate) fn upward(gravity: Vec3, is_3d: bool) -> DVec3 {
+    (-gravity.as_dvec3()).normalize_or(if is_3d { DVec3::Y } else { DVec3::NEG_Y })
 }
 
 /// Whether a one-way solid stops a mover that meets it so: only from above, and never one that is already inside.
-pub(crate) fn lands_on(mover: &Mover, piece: &Piece, impact: Impact, up: DVec2, depth: f64) -> bool {
+pub(crate) fn lands_on(mover: &Mover, piece: &Piece, impact: Impact, up: DVec3, depth: f64) -> bool {
     impact.normal.dot(up) >= WALKABLE && gap(mover, &piece.mover, impact.time).distance > -depth
 }
 
@@ -57,7 +57,7 @@ struct Surface {
     time: f64,
     gap: Gap,
     /// The surface's own travel in the tick.
-    delta: DVec2,
+    delta: DVec3,
 }
 
 /// One character among the solids.
@@ -65,23 +65,23 @@ struct Walk<'a> {
     solids: &'a Index,
     space: Space<'a>,
     own: Handle,
-    /// The shrunk shape, at rest at the origin.
+    /// The shrunk shape, as it is turned.
     core: Mover<'a>,
     skin: f64,
-    up: DVec2,
+    up: DVec3,
     has_gravity: bool,
 }
 
 /// Where a walk has got to.
 struct Stride {
-    pos: DVec2,
-    vel: DVec2,
+    pos: DVec3,
+    vel: DVec3,
     ground: Option<Handle>,
     legs: Vec<Leg>,
 }
 
 impl<'a> Walk<'a> {
-    fn at(&self, from: DVec2, delta: DVec2) -> Mover<'a> {
+    fn at(&self, from: DVec3, delta: DVec3) -> Mover<'a> {
         Mover { from, delta, ..self.core }
     }
 
@@ -119,18 +119,18 @@ impl<'a> Walk<'a> {
         first
     }
 
-    fn is_ground(&self, normal: DVec2) -> bool {
+    fn is_ground(&self, normal: DVec3) -> bool {
         normal.dot(self.up) >= WALKABLE
     }
 
     /// The push that restores a full skin. Ground pushes straight up, so that nothing creeps down a slope.
-    fn push_out(&self, gap: Gap) -> DVec2 {
+    fn push_out(&self, gap: Gap) -> DVec3 {
         let upright = self.has_gravity && self.is_ground(gap.normal);
         (self.skin - gap.distance) * if upright { self.up / gap.normal.dot(self.up) } else { gap.normal }
     }
 
-    fn deepest_overlap(&self, pos: DVec2, time: f64) -> Option<Gap> {
-        let (mover, mut deepest) = (self.at(pos, DVec2::ZERO), None::<(Gap, Handle)>);
+    fn deepest_overlap(&self, pos: DVec3, time: f64) -> Option<Gap> {
+        let (mover, mut deepest) = (self.at(pos, DVec3::ZERO), None::<(Gap, Handle)>);
         self.each_piece(&mover, Some(time), |solid, piece| {
             let gap = gap(&mover, &piece.mover, 0.0);
             let holds = !piece.one_way || (gap.distance > 0.0 && self.is_ground(gap.normal));
@@ -143,7 +143,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether the way from one place to another crosses no solid but those that it starts in.
-    fn can_escape(&self, from: DVec2, to: DVec2, time: f64) -> bool {
+    fn can_escape(&self, from: DVec3, to: DVec3, time: f64) -> bool {
         let (mover, mut clear) = (self.at(from, to - from), true);
         self.each_piece(&mover, Some(time), |_, piece| {
             let outside = !piece.one_way && gap(&mover, &piece.mover, 0.0).distance > 0.0;
@@ -153,8 +153,8 @@ impl<'a> Walk<'a> {
     }
 
     /// The nearest free place, for a character that was spawned, teleported or turned into a solid.
-    fn unstick(&self, start: DVec2, time: f64) -> DVec2 {
-        let is_free = |pos: DVec2| self.deepest_overlap(pos, time).is_none();
+    fn unstick(&self, start: DVec3, time: f64) -> DVec3 {
+        let is_free = |pos: DVec3| self.deepest_overlap(pos, time).is_none();
         let mut pos = start;
         for _ in 0..4 {
             match self.deepest_overlap(pos, time) {
@@ -165,13 +165,15 @@ impl<'a> Walk<'a> {
         }
         // Inside a floor of tiles, each tile only pushes it into the next.
         let step = f64::from(self.core.shape.reach()).max(1.0) / 4.0;
-        let ways = [self.up, self.up.perp(), -self.up.perp(), -self.up];
-        let mut places = (1..=16).flat_map(|steps| ways.map(|way| start + way * step * f64::from(steps)));
+        let side = DVec3::Z.cross(self.up).normalize_or(DVec3::X);
+        let ways = [self.up, side, -side, -self.up, side.cross(self.up), self.up.cross(side)];
+        let ways = &ways[..if self.space.entities.is_3d { 6 } else { 4 }];
+        let mut places = (1..=16).flat_map(|steps| ways.iter().map(move |way| start + *way * step * f64::from(steps)));
         places.find(|place| is_free(*place) && self.can_escape(start, *place, time)).unwrap_or(start)
     }
 
-    fn slide(&self, stride: &mut Stride, mut delta: DVec2, was_grounded: bool) {
-        let (mut time, mut last) = (0.0, None::<(DVec2, DVec2)>);
+    fn slide(&self, stride: &mut Stride, mut delta: DVec3, was_grounded: bool) {
+        let (mut time, mut last) = (0.0, None::<(DVec3, DVec3)>);
         for _ in 0..MAX_DEFLECTIONS {
             let mover = self.at(stride.pos - delta * time, delta);
             let surface = self.first_surface(&mover, time, None);
@@ -196,23 +198,26 @@ impl<'a> Walk<'a> {
             stride.vel -= yielding * stride.vel.dot(yielding).min(0.0);
             if let Some((other, other_delta)) = last.filter(|(other, moves)| (delta - *moves).dot(*other) < -1e-9) {
                 // Wedged between two surfaces: the only travel left is that which both allow.
-                let across = normal.perp_dot(other);
-                if across.abs() < 1e-6 {
+                let crease = normal.cross(other);
+                if crease.length() < 1e-6 {
                     delta -= normal * delta.dot(normal);
                 } else {
-                    delta =
-                        (normal.perp() * other_delta.dot(other) - other.perp() * surface.delta.dot(normal)) / across;
+                    let pushed =
+                        crease.cross(normal) * other_delta.dot(other) + other.cross(crease) * surface.delta.dot(normal);
+                    delta = pushed / crease.length_squared() + delta.project_onto(crease);
                     if stride.vel.dot(other) < 0.0 {
-                        stride.vel = DVec2::ZERO;
+                        // A crease that climbs must not throw a walker into the air.
+                        let (along, rise) = (stride.vel.project_onto(crease), stride.vel.dot(self.up).max(0.0));
+                        stride.vel = along - self.up * (along.dot(self.up) - rise).max(0.0);
                     }
-                    if normal.dot(self.up) > 0.0 && other.dot(self.up) > 0.0 {
+                    if normal.dot(self.up) > 1e-9 && other.dot(self.up) > 1e-9 {
                         stride.ground = Some(surface.solid);
                     }
                 }
             }
             last = Some((normal, surface.delta));
         }
-        stride.legs.push(Leg { from: stride.pos, delta: DVec2::ZERO, during: time..1.0 });
+        stride.legs.push(Leg { from: stride.pos, delta: DVec3::ZERO, during: time..1.0 });
     }
 
     /// Keeps a walker on ground that falls away under it, and finds out whether there is any.
@@ -238,32 +243,34 @@ impl World {
         let nudge = self.nudges.get(&handle).copied().unwrap_or_default();
         let free = Pose { pos: pose.pos + forces.travel(velocity.vel) + nudge, angle: pose.angle + velocity.spin * DT };
         let vel = forces.accelerate(velocity.vel);
-        let (start, end) = (pose.pos.truncate().as_dvec2(), free.pos.truncate().as_dvec2());
-        let mut stride = Stride { pos: end, vel: vel.truncate().as_dvec2(), ground: None, legs: Vec::new() };
+        let (start, end) = (pose.pos.as_dvec3(), free.pos.as_dvec3());
+        let mut stride = Stride { pos: end, vel: vel.as_dvec3(), ground: None, legs: Vec::new() };
         let skin = skin(start);
         if let Some(core) = self.form(handle).shape().filter(|_| end.is_finite()).map(|shape| shape.inset(skin as f32))
         {
             let kinds = self.kinds_in(&Filter::Solids);
             let space = Space { entities: &self.entities, legs: &self.legs };
             let solids = self.indexes.prepare(&kinds, space, false);
-            let (up, has_gravity) = (upward(forces.gravity), forces.gravity != Vec3::ZERO);
-            let core = Mover::still(&core, glam::Vec2::ZERO, free.angle);
+            let (up, has_gravity) = (upward(forces.gravity, self.entities.is_3d), forces.gravity != Vec3::ZERO);
+            let rotation = self.entities.tilt(handle).now.extend(free.angle);
+            let core = Mover::between(&core, [pose.pos, free.pos], [rotation; 2], self.entities.is_3d);
             let walk = Walk { solids: self.indexes.get(solids), space, own: handle, core, skin, up, has_gravity };
             let ground = footing.ground.filter(|ground| space.entities.alive(*ground));
-            let ridden = ground.and_then(|ground| Body::of(ground, space.entities)).map(|body| body.carry(start));
+            let ridden =
+                ground.and_then(|ground| Body::of(ground, space.entities)).map(|body| space.carry(&body, start));
             let own = end - start;
             stride.pos = walk.unstick(start, 0.0);
             walk.slide(&mut stride, own + ridden.unwrap_or_default(), footing.grounded);
             let rising = own.dot(up) > 0.0 || stride.vel.dot(up) > 0.0;
             if has_gravity && !rising && (footing.grounded || stride.ground.is_some()) {
-                walk.settle(&mut stride, own.perp_dot(up).abs());
+                walk.settle(&mut stride, own.cross(up).length());
             }
         }
         let first_leg = self.legs.len() as u32;
         self.legs.append(&mut stride.legs);
         let (pose, velocity, footing) = self.entities.parts::<(&mut Pose, &mut Velocity, &mut Footing)>(handle);
-        *pose = Pose { pos: stride.pos.as_vec2().extend(free.pos.z), ..free };
-        velocity.vel = stride.vel.as_vec2().extend(vel.z);
+        *pose = Pose { pos: stride.pos.as_vec3(), ..free };
+        velocity.vel = stride.vel.as_vec3();
         *footing = Footing {
             grounded: stride.ground.is_some(),
             ground: stride.ground,

@@ -20,7 +20,7 @@ const MAX_CONTACTS: usize = 2_000_000;
 const COVER_FROM: usize = 2048;
 
 /// Two entities, the lower id first.
-type Pair = [Handle; 2];
+pub(crate) type Pair = [Handle; 2];
 
 /// How a contact began.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +52,8 @@ struct Event {
 pub(crate) struct Contacts {
     /// The pairs in contact, each with the last motion that looked at it.
     pub ongoing: FxHashMap<Pair, u32>,
+    /// The pairs that rigid motion has found in contact in this tick, which no straight sweep could tell.
+    pub pressed: FxHashMap<Pair, Contact>,
     /// Still to be heard of, the next one last.
     events: Vec<Event>,
 }
@@ -61,11 +63,21 @@ impl Contacts {
         self.events.push(Event { order, touch: Touch { pair, began: None } });
     }
 
+    /// Notes a contact of a rigid body, unless it is noted already.
+    pub fn press(&mut self, [a, b]: Pair, contact: Contact) {
+        let mirrored = Contact { places: [contact.places[1], contact.places[0]], normal: -contact.normal, ..contact };
+        let (pair, contact) = if a < b { ([a, b], contact) } else { ([b, a], mirrored) };
+        self.pressed.entry(pair).or_insert(contact);
+    }
+
     /// Returns false once there are too many contacts.
     #[inline]
     fn examine(&mut self, a: &Body, b: &Body, space: Space) -> bool {
         let (a, b) = if a.handle.id < b.handle.id { (a, b) } else { (b, a) };
         let pair = [a.handle, b.handle];
+        if !self.pressed.is_empty() && self.pressed.contains_key(&pair) {
+            return true;
+        }
         let may_be_known = space.entities.slot(a.handle).has_touched & space.entities.slot(b.handle).has_touched;
         let known = may_be_known && self.ongoing.get_mut(&pair).map(|seen| *seen = space.entities.clock).is_some();
         if !known || !space.in_contact(a, b, 0.0) {
@@ -73,8 +85,8 @@ impl Contacts {
                 self.part(pair, -1.0);
             }
             let Some(meeting) = space.meeting(a, b) else { return true };
-            let (time, normal) = (meeting.impact.time, meeting.impact.normal.as_vec2().extend(0.0));
-            let places = meeting.places.map(|place| place.as_vec2().extend(0.0));
+            let (time, normal) = (meeting.impact.time, meeting.impact.normal.as_vec3());
+            let places = meeting.places.map(|place| place.as_vec3());
             self.events
                 .push(Event { order: time, touch: Touch { pair, began: Some(Contact { time, places, normal }) } });
         }
@@ -136,6 +148,18 @@ impl World {
                     let parts = (&forms[row], &before[row], &poses[row], footings.as_ref().map(|all| &all[row]));
                     let Some(body) = Body::new(handles[row], parts, space.entities).filter(|_| room) else { continue };
                     index.around(&body, space, |other| room = room && contacts.examine(&body, other, space));
+                }
+            }
+        }
+        for (pair, contact) in contacts.pressed.drain() {
+            let [a, b] = pair.map(|handle| space.entities.slot(handle).kind);
+            if kinds.partners(a).binary_search(&b).is_err() {
+                continue;
+            }
+            match contacts.ongoing.get_mut(&pair) {
+                Some(seen) => *seen = space.entities.clock,
+                None => {
+                    contacts.events.push(Event { order: contact.time, touch: Touch { pair, began: Some(contact) } })
                 }
             }
         }
@@ -206,5 +230,6 @@ fn plan(kinds: &Kinds, population: impl Fn(KindId) -> usize) -> (Vec<KindId>, Ve
 /// A cover of `index` that clears the free entities of `kind` by where their motion ended.
 fn cover_for(kind: KindId, index: &Index, space: Space) -> Option<Cover> {
     let members = &space.entities.members[kind.index()];
-    (members.alive >= COVER_FROM).then(|| Cover::new(&index.bounds, members.reach.max(0.0) + members.travel))?
+    (members.alive >= COVER_FROM && !space.entities.is_3d)
+        .then(|| Cover::new(&index.bounds, members.reach.max(0.0) + members.travel))?
 }

@@ -6,6 +6,8 @@ use reprise_geometry::Forces;
 use serde::{Deserialize, Serialize};
 
 use crate::character::Footing;
+use crate::rigid::Tumbling;
+use crate::tilt::Tilt;
 use crate::{Collider, Form, KindId, Kinds, Tick};
 
 /// An entity's number. Numbers rise in order of spawning and are never used again.
@@ -122,6 +124,7 @@ pub(crate) struct Members {
     pub list: Vec<Handle>,
     pub alive: usize,
     pub may_be_solid: bool,
+    pub may_be_rigid: bool,
     /// The greatest reach that any has had; negative if none has had a collider.
     pub reach: f32,
     /// The furthest that any free one went along an axis in the last motion.
@@ -133,6 +136,9 @@ pub(crate) struct Entities {
     pub ecs: hecs::World,
     pub slots: Vec<Slot>,
     pub members: Vec<Members>,
+    pub is_3d: bool,
+    /// By slot; empty in a 2D world.
+    pub tilts: Vec<Tilt>,
     /// One for each kind, then one for each entity that has its own.
     pub forms: Vec<Form>,
     free_forms: Vec<u32>,
@@ -157,9 +163,14 @@ impl Entities {
         let forms: Vec<Form> = kinds.ids().map(|kind| kinds.spec(kind).form.clone()).collect();
         let members = forms
             .iter()
-            .map(|form| Members { may_be_solid: form.solid, reach: reach(form), ..Members::default() })
+            .map(|form| Members {
+                may_be_solid: form.solid,
+                may_be_rigid: form.rigid,
+                reach: reach(form),
+                ..Members::default()
+            })
             .collect();
-        Self { members, stirred: vec![0; forms.len()], forms, clock: 1, ..Self::default() }
+        Self { members, stirred: vec![0; forms.len()], forms, clock: 1, is_3d: kinds.is_3d, ..Self::default() }
     }
 
     #[inline]
@@ -202,6 +213,7 @@ impl Entities {
     pub fn insert(&mut self, id: EntityId, kind: KindId, look: u32, owner: u16, born: Tick, at: Placement) -> Handle {
         let form = &self.forms[kind.index()];
         let (forces, character, collides) = (forces(form), form.character, form.collider.is_some());
+        let tumbles = form.tumbles();
         let (unset, form, look, before) = (Handle::default(), FormId(kind.0.into()), LookId(look), Before(at.pose));
         let entity = match forces {
             Some(forces) => self.ecs.spawn((unset, kind, form, look, before, at.pose, at.velocity, forces)),
@@ -229,6 +241,13 @@ impl Entities {
         if character {
             self.set_part(handle, Some(Footing::default()));
         }
+        if tumbles {
+            self.set_part(handle, Some(Tumbling));
+        }
+        if self.is_3d {
+            self.tilts.resize(self.slots.len(), Tilt::default());
+            self.tilts[handle.slot as usize] = Tilt::default();
+        }
         let members = &mut self.members[kind.index()];
         members.list.push(handle);
         members.alive += 1;
@@ -251,9 +270,13 @@ impl Entities {
         if form.character != self.forms[old as usize].character {
             self.set_part(handle, form.character.then(Footing::default));
         }
+        if form.tumbles() != self.forms[old as usize].tumbles() {
+            self.set_part(handle, form.tumbles().then_some(Tumbling));
+        }
         self.set_part(handle, forces(&form));
         let members = &mut self.members[self.slots[handle.slot as usize].kind.index()];
         (members.may_be_solid, members.reach) = (members.may_be_solid | form.solid, members.reach.max(reach(&form)));
+        members.may_be_rigid |= form.rigid;
         let place = if old as usize >= self.members.len() { Some(old) } else { self.free_forms.pop() };
         let place = place.unwrap_or_else(|| {
             self.forms.push(Form::default());
@@ -294,5 +317,6 @@ impl Entities {
 }
 
 fn forces(form: &Form) -> Option<Forces> {
-    (form.gravity != Vec3::ZERO || form.drag != 0.0).then(|| Forces::new(form.gravity, form.drag))
+    let is_felt = !(form.rigid && form.kinematic);
+    (is_felt && (form.gravity != Vec3::ZERO || form.drag != 0.0)).then(|| Forces::new(form.gravity, form.drag))
 }

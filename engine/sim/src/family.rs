@@ -1,12 +1,13 @@
 //! Attachment: children follow their parent's position and turn.
 
-use glam::Vec3;
-use reprise_geometry::{DT, heading};
+use glam::{Vec2, Vec3};
+use reprise_geometry::{DT, heading, orientation, rotation_of};
 use serde::{Deserialize, Serialize};
 
 use crate::character::Footing;
 use crate::entities::Before;
-use crate::{Handle, Pose, Velocity, World, WorldError};
+use crate::rigid::Tumbling;
+use crate::{Handle, Pose, World, WorldError};
 
 /// A child's pose in its parent's frame.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,20 +15,71 @@ pub struct Hanging<Parent> {
     /// What it follows.
     pub parent: Parent,
     /// Its pose relative to the parent's.
-    pub local: Pose,
+    pub local: Frame,
 }
 
 pub(crate) type Child = Hanging<Handle>;
 
-fn turned(offset: Vec3, angle: f32) -> Vec3 {
-    heading(angle.into()).as_vec2().rotate(offset.truncate()).extend(offset.z)
+/// What moves the top of a family.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Root {
+    Free,
+    Tumbling,
+    Character,
 }
 
-fn compose(parent: Pose, local: Pose) -> Pose {
-    Pose { pos: parent.pos + turned(local.pos, parent.angle), angle: parent.angle + local.angle }
+/// A position and a rotation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub pos: Vec3,
+    pub rotation: Vec3,
+}
+
+impl Frame {
+    fn is_tilted(&self) -> bool {
+        self.rotation.truncate() != Vec2::ZERO
+    }
+
+    /// Where an offset in this frame lies.
+    fn place(&self, offset: Vec3) -> Vec3 {
+        let flat = || heading(self.rotation.z.into()).as_vec2().rotate(offset.truncate()).extend(offset.z);
+        self.pos + if self.is_tilted() { (orientation(self.rotation) * offset.as_dvec3()).as_vec3() } else { flat() }
+    }
+
+    fn compose(&self, local: Self) -> Self {
+        let rotation = if local.rotation != Vec3::ZERO && (self.is_tilted() || local.is_tilted()) {
+            rotation_of(orientation(self.rotation) * orientation(local.rotation))
+        } else {
+            self.rotation + local.rotation
+        };
+        Self { pos: self.place(local.pos), rotation }
+    }
+
+    /// The inverse of [`Self::compose`].
+    fn localise(&self, other: Self) -> Self {
+        let back = orientation(self.rotation).inverse();
+        let rotation = if self.is_tilted() || other.is_tilted() {
+            rotation_of(back * orientation(other.rotation))
+        } else {
+            other.rotation - self.rotation
+        };
+        Self { pos: (back * (other.pos - self.pos).as_dvec3()).as_vec3(), rotation }
+    }
 }
 
 impl World {
+    pub(crate) fn frame(&mut self, handle: Handle) -> Frame {
+        let pose = self.pose(handle);
+        Frame { pos: pose.pos, rotation: self.entities.tilt(handle).now.extend(pose.angle) }
+    }
+
+    /// Ends this tick's motion there.
+    pub(crate) fn move_to(&mut self, handle: Handle, Frame { pos, rotation }: Frame) {
+        *self.entities.parts::<&mut Pose>(handle) = Pose { pos, angle: rotation.z };
+        self.entities.change_tilt(handle, |tilt| tilt.now = rotation.truncate());
+        self.entities.note_change(handle);
+    }
+
     /// What it is attached to.
     pub fn parent(&mut self, handle: Handle) -> Option<Handle> {
         self.entities.parts::<Option<&Child>>(handle).map(|child| child.parent)
@@ -49,11 +101,11 @@ impl World {
             above = self.parent(ancestor).filter(|_| has_children);
         }
         self.detach(child);
-        self.link(child, Child { parent, local: Pose::default() });
+        self.link(child, Child { parent, local: Frame::default() });
         match offset {
             Some(offset) => {
-                let frame = self.pose(parent);
-                self.teleport(child, frame.pos + turned(offset, frame.angle));
+                let place = self.frame(parent).place(offset);
+                self.teleport(child, place);
                 self.entities.parts::<&mut Child>(child).local.pos = offset;
             }
             None => self.rehang(child),
@@ -86,50 +138,55 @@ impl World {
 
     /// After a teleport or a turn: the entity's new pose is its place on its parent, and its children jump with it.
     pub(crate) fn rehang(&mut self, handle: Handle) {
-        let pose = self.pose(handle);
+        let own = self.frame(handle);
         if let Some(parent) = self.parent(handle) {
-            let frame = self.pose(parent);
+            let frame = self.frame(parent);
             let local = &mut self.entities.parts::<&mut Child>(handle).local;
-            local.angle = pose.angle - frame.angle;
             // A turn alone must not wear the offset down through rounding.
-            if compose(frame, *local).pos != pose.pos {
-                local.pos = turned(pose.pos - frame.pos, -frame.angle);
-            }
+            let kept = (frame.place(local.pos) == own.pos).then_some(local.pos);
+            *local = frame.localise(own);
+            local.pos = kept.unwrap_or(local.pos);
         }
         self.each_descendant(handle, |world, child, frame| {
-            let (link, before, pose) = world.entities.parts::<(&Child, &mut Before, &mut Pose)>(child);
-            let next = compose(frame, link.local);
-            let jumped = next.pos != pose.pos;
-            (before.0, *pose) = (next, next);
-            if jumped {
+            let next = frame.compose(world.entities.parts::<&Child>(child).local);
+            if next.pos != world.pose(child).pos {
                 world.entities.slot_mut(child).teleported = world.entities.clock;
             }
+            world.entities.parts::<&mut Before>(child).0 = Pose { pos: next.pos, angle: next.rotation.z };
+            world.entities.change_tilt(child, |tilt| tilt.before = next.rotation.truncate());
+            next
         });
     }
 
-    /// Moves the children of every root that is a character, or of every root that is not.
-    pub(crate) fn carry_children(&mut self, of_characters: bool) {
+    /// Moves the children of every root of one sort.
+    pub(crate) fn carry_children(&mut self, sort: Root) {
         for root in self.children.keys().copied().collect::<Vec<_>>() {
-            let (link, footing) = self.entities.parts::<(Option<&Child>, Option<&Footing>)>(root);
-            if link.is_none() && footing.is_some() == of_characters {
+            let own_sort = match self.entities.parts::<(Option<&Child>, Option<&Footing>, Option<&Tumbling>)>(root) {
+                (Some(_), ..) => continue,
+                (_, Some(_), _) => Root::Character,
+                (.., Some(_)) => Root::Tumbling,
+                _ => Root::Free,
+            };
+            if own_sort == sort {
                 self.each_descendant(root, |world, child, frame| {
-                    let (link, velocity, pose) = world.entities.parts::<(&mut Child, &Velocity, &mut Pose)>(child);
-                    link.local.angle += velocity.spin * DT;
-                    *pose = compose(frame, link.local);
+                    let turn = world.angular_vel(child) * DT;
+                    let link = world.entities.parts::<&mut Child>(child);
+                    link.local.rotation += turn;
+                    frame.compose(link.local)
                 });
             }
         }
     }
 
-    /// Lets `place` move each descendant, parents first, given its parent's pose.
-    fn each_descendant(&mut self, root: Handle, place: impl Fn(&mut Self, Handle, Pose)) {
+    /// Moves each descendant, parents first, to where `place` says, given its parent's frame.
+    fn each_descendant(&mut self, root: Handle, place: impl Fn(&mut Self, Handle, Frame) -> Frame) {
         let mut parents = vec![root];
         while let Some(parent) = parents.pop() {
             let Some(children) = self.children.get(&parent).cloned() else { continue };
-            let frame = self.pose(parent);
+            let frame = self.frame(parent);
             for &child in &children {
-                place(self, child, frame);
-                self.entities.note_change(child);
+                let next = place(self, child, frame);
+                self.move_to(child, next);
             }
             parents.extend(children);
         }

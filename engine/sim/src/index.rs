@@ -156,8 +156,8 @@ impl Index {
     #[inline]
     pub fn around<'a>(&'a self, body: &Body, space: Space, visit: impl FnMut(&'a Body)) {
         let form = space.form(body);
-        match form.shape().filter(|_| !form.character && body.delta().abs().min_element() > STRETCH) {
-            Some(shape) => self.along(&body.mover(shape), 0.0, space, visit),
+        match form.shape().filter(|_| !form.character && body.delta().truncate().abs().min_element() > STRETCH) {
+            Some(shape) => self.along(&space.mover(body, shape), 0.0, space, visit),
             None => self.near(&space.bounds(body), space, visit),
         }
     }
@@ -166,7 +166,7 @@ impl Index {
     #[inline]
     pub fn along<'a>(&'a self, mover: &Mover, margin: f64, space: Space, mut visit: impl FnMut(&'a Body)) {
         let area = |mover: &Mover| mover.bounds().grown(Vec2::splat(margin as f32));
-        let stretches = (mover.delta.abs().min_element() / STRETCH).min(self.gridded as f64 / 16.0) as usize;
+        let stretches = (mover.delta.truncate().abs().min_element() / STRETCH).min(self.gridded as f64 / 16.0) as usize;
         if stretches < 2 {
             return self.near(&area(mover), space, visit);
         }

@@ -40,13 +40,43 @@ pub struct Form {
     pub one_way: bool,
     /// Stops at solids and slides along them.
     pub character: bool,
+    /// Tumbles, unless it is kinematic.
+    pub rigid: bool,
+    /// A rigid body that only its own velocity moves.
+    pub kinematic: bool,
+    /// How it behaves as a rigid body, or under one.
+    pub material: Material,
     /// Acceleration, per second squared.
     pub gravity: Vec3,
     /// The rate at which speed decays, per second.
     pub drag: f32,
 }
 
+/// What rigid contacts depend on.
+#[derive(Clone, Copy, Debug)]
+pub struct Material {
+    /// Above 0.
+    pub mass: f32,
+    /// Coulomb's coefficient.
+    pub friction: f32,
+    /// The share of its speed that it keeps in a rebound.
+    pub bounce: f32,
+    /// The rate at which its turning decays, per second.
+    pub spin_drag: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { mass: 1.0, friction: 0.5, bounce: 0.0, spin_drag: 0.0 }
+    }
+}
+
 impl Form {
+    /// Whether contacts move it.
+    pub fn tumbles(&self) -> bool {
+        self.rigid && !self.kinematic && self.shape().is_some()
+    }
+
     /// The collider, if it is a single shape.
     #[inline]
     pub fn shape(&self) -> Option<&Shape> {
@@ -77,6 +107,8 @@ pub struct KindSpec {
 /// Every kind of a game, and how they relate.
 #[derive(Default)]
 pub struct Kinds {
+    /// Whether the world is 3D, in metres with y up.
+    pub is_3d: bool,
     specs: Vec<KindSpec>,
     families: Vec<Vec<KindId>>,
     partners: Vec<Vec<KindId>>,
@@ -101,7 +133,7 @@ impl Kinds {
             list.sort_unstable();
             list.dedup();
         }
-        Self { specs, families, partners }
+        Self { is_3d: false, specs, families, partners }
     }
 
     /// Every kind, in order of definition.

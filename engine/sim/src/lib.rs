@@ -14,15 +14,18 @@ mod pattern;
 mod query;
 mod random;
 mod record;
+mod rigid;
+mod solver;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod tilt;
 mod timers;
 mod world;
 
 pub use contacts::{Contact, Touch};
 pub use entities::{EntityId, Handle, Placement, Pose, Sighting, Sightings, Velocity};
-pub use kinds::{Collider, Form, KindId, KindSpec, Kinds};
+pub use kinds::{Collider, Form, KindId, KindSpec, Kinds, Material};
 pub use pattern::Pattern;
 pub use query::{Filter, Hit, Throw};
 pub use random::Random;

@@ -1,14 +1,15 @@
-//! The motion phase: free bodies, their children, characters and theirs, and then the search for contacts.
+//! The motion phase: free bodies, rigid ones and characters, each with their children, and then the search for contacts.
 
 use bytemuck::cast;
-use hecs::{With, Without};
+use hecs::{Or, With, Without};
 use reprise_geometry::{DT, Forces};
 use wide::f32x4;
 
 use crate::character::Footing;
 use crate::columns::{archetypes, column, runs};
 use crate::entities::{Before, Entities};
-use crate::family::Child;
+use crate::family::{Child, Root};
+use crate::rigid::Tumbling;
 use crate::{Handle, KindId, Pose, Velocity, World, WorldError};
 
 impl World {
@@ -24,7 +25,10 @@ impl World {
             let (pose, velocity) = self.entities.parts::<(&mut Pose, &mut Velocity)>(dead);
             (*pose, *velocity) = (at.pose, at.velocity);
         }
-        self.carry_children(false);
+        self.move_tilts();
+        self.carry_children(Root::Free);
+        self.move_rigid_bodies()?;
+        self.carry_children(Root::Tumbling);
         let characters = self.entities.ecs.query_mut::<Without<With<&Handle, &Footing>, &Child>>();
         let mut characters: Vec<Handle> = characters.into_iter().copied().collect();
         characters.retain(|character| self.alive(*character));
@@ -33,7 +37,7 @@ impl World {
             self.move_character(character);
         }
         self.nudges.clear();
-        self.carry_children(true);
+        self.carry_children(Root::Character);
         self.find_contacts()
     }
 
@@ -77,7 +81,7 @@ impl World {
         for (handle, delta) in &self.nudges {
             let slot = &slots[handle.slot as usize];
             if let Ok((before, pose)) =
-                ecs.query_one_mut::<Without<Without<(&Before, &mut Pose), &Footing>, &Child>>(slot.entity)
+                ecs.query_one_mut::<Without<(&Before, &mut Pose), Or<Or<&Footing, &Child>, &Tumbling>>>(slot.entity)
             {
                 pose.pos += *delta;
                 note(slot.kind, (cast::<_, f32x4>(*pose) - cast::<_, f32x4>(*before)).abs());
@@ -86,9 +90,9 @@ impl World {
     }
 }
 
-/// Whether its entities move by their velocity alone: they are neither characters nor children.
+/// Whether its entities move by their velocity alone: they are no characters, children or tumbling bodies.
 pub(crate) fn is_free(archetype: &hecs::Archetype) -> bool {
-    !archetype.has::<Footing>() && !archetype.has::<Child>()
+    !archetype.has::<Footing>() && !archetype.has::<Child>() && !archetype.has::<Tumbling>()
 }
 
 /// Adds a step to each pose, four numbers at once. Returns the greatest step, part by part.

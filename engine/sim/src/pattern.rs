@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use reprise_geometry::heading;
 
 use crate::{Placement, Pose, Random, Velocity};
@@ -25,7 +25,7 @@ pub enum Pattern {
     /// Evenly from the position to another, both included, all heading along the angle.
     Line {
         /// Where the last one starts.
-        to: Vec2,
+        to: Vec3,
     },
     /// Row by row from the position, all heading along the angle.
     Grid {
@@ -46,14 +46,23 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    /// One of its places around `centre`, laid on the ground of a 3D world: y becomes z. A line keeps its two ends.
+    pub fn laid_flat(&self, at: Placement, centre: Vec3) -> Placement {
+        let pos = if matches!(self, Self::Line { .. }) { at.pose.pos } else { centre + (at.pose.pos - centre).xzy() };
+        Placement { pose: Pose { pos, angle: 0.0 }, velocity: Velocity { vel: at.velocity.vel.xzy(), ..at.velocity } }
+    }
+
     /// The start of entity `index` of `count`. It faces the way that it is heading.
     pub fn place(&self, index: usize, count: usize, centre: (Vec3, f64), speed: f64, random: &mut Random) -> Placement {
-        let (pos, angle) = centre;
+        let (mut pos, angle) = centre;
         let share = |alone: f64| if count > 1 { index as f64 / (count - 1) as f64 } else { alone };
         let (angle, outward, offset) = match *self {
             Self::Ring { radius } => (angle + TAU * index as f64 / count as f64, radius, DVec2::ZERO),
             Self::Fan { spread, radius } => (angle + spread * (share(0.5) - 0.5), radius, DVec2::ZERO),
-            Self::Line { to } => (angle, 0.0, (to - pos.truncate()).as_dvec2() * share(0.0)),
+            Self::Line { to } => {
+                pos = (pos.as_dvec3() + (to - pos).as_dvec3() * share(0.0)).as_vec3();
+                (angle, 0.0, DVec2::ZERO)
+            }
             Self::Grid { columns, spacing } => {
                 (angle, 0.0, DVec2::new((index % columns) as f64, (index / columns) as f64) * spacing.as_dvec2())
             }

@@ -1,6 +1,6 @@
 //! Questions about the world as it stands: overlaps, rays, sweeps and predicted flights.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use reprise_geometry::{Bounds, DT, Forces, Impact, Mover, Outline, Shape, TICKS_PER_SECOND, gap, sweep, tolerance};
 use smallvec::SmallVec;
 
@@ -42,6 +42,8 @@ pub struct Throw<'a> {
     pub form: &'a Form,
     /// How it starts.
     pub at: Placement,
+    /// The x and y of its rotation.
+    pub tilt: Vec2,
     /// How far to look.
     pub ticks: Tick,
     /// What ends it.
@@ -87,7 +89,7 @@ impl Search<'_> {
 }
 
 fn hit(mover: &Mover, (impact, entity): (Impact, Handle)) -> Hit {
-    let (pos, normal) = (mover.at(impact.time).as_vec2().extend(0.0), impact.normal.as_vec2().extend(0.0));
+    let (pos, normal) = (mover.at(impact.time).as_vec3(), impact.normal.as_vec3());
     Hit { entity, pos, normal, time: impact.time }
 }
 
@@ -116,8 +118,9 @@ impl World {
     }
 
     /// The entities that overlap a shape or are level with it, by id.
-    pub fn overlap(&mut self, shape: &Shape, pos: Vec2, angle: f32, filter: &Filter) -> Vec<Handle> {
-        let (search, mover, mut found) = (self.search(filter, None), Mover::still(shape, pos, angle), Vec::new());
+    pub fn overlap(&mut self, shape: &Shape, pos: Vec3, rotation: Vec3, filter: &Filter) -> Vec<Handle> {
+        let mover = Mover::between(shape, [pos; 2], [rotation; 2], self.is_3d());
+        let (search, mut found) = (self.search(filter, None), Vec::new());
         search.index.near(&mover.bounds(), search.space, |body| {
             let Some(body) = search.admit(body) else { return };
             search.space.each_piece(&body, &mover, |piece| {
@@ -137,7 +140,7 @@ impl World {
         search.index.near(area, search.space, |body| {
             search.space.each_piece(body, &frame, |Piece { mover, .. }| {
                 let pose = |time: f64| Pose {
-                    pos: mover.at(time).as_vec2().extend(0.0),
+                    pos: mover.at(time).as_vec3(),
                     angle: (mover.facing.to_angle() + mover.turn * time) as f32,
                 };
                 visit(
@@ -180,23 +183,25 @@ impl World {
     /// Fills `points` with where the throw is after each tick, ending at the impact if there is one.
     /// It takes the steps and makes the tests that [`Self::advance`] would.
     pub fn predict(&mut self, throw: &Throw, points: &mut Vec<Vec3>) -> Option<Hit> {
+        let is_3d = self.is_3d();
+        let seen = |point: Vec3| if is_3d { point.xz() } else { point.xy() };
         let (search, point) = (self.search(throw.stop, throw.ignore), Shape::point());
         let (shape, forces) = (throw.form.shape().unwrap_or(&point), Forces::new(throw.form.gravity, throw.form.drag));
         let Placement { mut pose, mut velocity } = throw.at;
+        let reach = if is_3d { shape.full_reach() } else { shape.reach() };
         points.clear();
         while points.len() < throw.ticks as usize {
             let (done, count) = (points.len(), TICKS_PER_LOOKUP.min(throw.ticks as usize - points.len()));
-            let (mut path, mut angles) =
-                ([pose.pos.truncate(); TICKS_PER_LOOKUP + 1], [pose.angle; TICKS_PER_LOOKUP + 1]);
+            let (mut path, mut angles) = ([seen(pose.pos); TICKS_PER_LOOKUP + 1], [pose.angle; TICKS_PER_LOOKUP + 1]);
             let mut area = Bounds::between(path[0], path[0]);
             points.extend((1..count + 1).map(|step| {
                 pose = Pose { pos: pose.pos + forces.travel(velocity.vel), angle: pose.angle + velocity.spin * DT };
                 velocity.vel = forces.accelerate(velocity.vel);
-                (path[step], angles[step]) = (pose.pos.truncate(), pose.angle);
+                (path[step], angles[step]) = (seen(pose.pos), pose.angle);
                 area = area.join(Bounds { min: path[step], max: path[step] });
                 pose.pos
             }));
-            let room = Vec2::splat(shape.reach() + 2.0 * skin(area.max.max(-area.min).as_dvec2()) as f32);
+            let room = Vec2::splat(reach + 2.0 * skin(area.max.max(-area.min).extend(0.0).as_dvec3()) as f32);
             // Each obstacle with a bit for each tick whose step comes near it.
             let (mut near, mut any) = (SmallVec::<[(u32, u32); 8]>::new(), 0);
             search.index.items(&area.grown(room), |item| {
@@ -209,14 +214,24 @@ impl World {
             });
             while any != 0 {
                 let step = any.trailing_zeros() as usize;
-                let (tick, mover) =
-                    (done + step, Mover::new(shape, path[step], path[step + 1], angles[step], angles[step + 1]));
+                let tick = done + step;
+                let from = tick.checked_sub(1).map_or(throw.at.pose.pos, |last| points[last]);
+                let rotations = [angles[step], angles[step + 1]].map(|angle| throw.tilt.extend(angle));
+                let mover = Mover::between(shape, [from, points[tick]], rotations, is_3d);
                 let (mut first, close) = (None, near.iter().filter(|(_, steps)| steps >> step & 1 == 1));
                 for body in close.filter_map(|(item, _)| search.admit(search.index.current(*item, search.space)?)) {
                     let margin = margin(throw.form, search.space.form(&body), mover.from);
                     search.strike(&mover, (&body, margin), &mut first, |piece, impact| {
-                        let passes_up = piece.one_way && throw.form.character && search.only_solids;
-                        !passes_up || lands_on(&mover, piece, impact, upward(throw.form.gravity), margin)
+                        let passes_up =
+                            piece.one_way && (throw.form.character || throw.form.rigid) && search.only_solids;
+                        !passes_up
+                            || lands_on(
+                                &mover,
+                                piece,
+                                impact,
+                                upward(throw.form.gravity, is_3d),
+                                margin.max(tolerance(mover.from)),
+                            )
                     });
                 }
                 any &= any - 1;

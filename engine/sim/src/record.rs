@@ -1,11 +1,12 @@
 //! The world as plain data, for snapshots. Forms and looks are left out: they follow from kinds and scripts' fields.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::character::Footing;
 use crate::family::{Child, Hanging};
+use crate::tilt::Tilt;
 use crate::{EntityId, Handle, KindId, Kinds, Placement, Pose, Random, Tick, Velocity, World};
 
 /// One entity.
@@ -33,6 +34,8 @@ pub struct WorldRecord {
     pub entities: Vec<EntityRecord>,
     children: Vec<(EntityId, Hanging<EntityId>)>,
     standing: Vec<(EntityId, Option<EntityId>)>,
+    /// The x and y of the rotation and of the angular velocity, where any is not 0.
+    tilts: Vec<(EntityId, [Vec2; 2])>,
     nudges: Vec<(EntityId, Vec3)>,
     contacts: Vec<[EntityId; 2]>,
 }
@@ -91,6 +94,8 @@ impl World {
                 at,
             });
             record.children.extend(child.map(|child| (id, Hanging { parent: child.parent.id, local: child.local })));
+            let Tilt { now, rate, .. } = self.entities.tilt(handle);
+            record.tilts.extend(([now, rate] != [Vec2::ZERO; 2]).then_some((id, [now, rate])));
             if let Some(footing) = footing.filter(|footing| footing.grounded) {
                 record.standing.push((id, footing.ground.filter(|ground| self.alive(*ground)).map(|ground| ground.id)));
             }
@@ -117,7 +122,7 @@ impl World {
         (world, handles)
     }
 
-    /// Restores attachments, footing, pending moves and contacts.
+    /// Restores attachments, footing, tilts, pending moves and contacts.
     pub fn restore_relations(&mut self, record: &WorldRecord, handles: &FxHashMap<EntityId, Handle>) {
         let find = |id: &EntityId| handles.get(id).copied();
         for (child, link) in &record.children {
@@ -129,6 +134,10 @@ impl World {
             if let Some(footing) = self.entities.parts::<Option<&mut Footing>>(handle) {
                 *footing = Footing { grounded: true, ground: ground.as_ref().and_then(find), legs: 0..0 };
             }
+        }
+        for (handle, [now, rate]) in record.tilts.iter().filter_map(|(id, tilt)| Some((find(id)?, *tilt))) {
+            self.entities.change_tilt(handle, |tilt| *tilt = Tilt { before: now, now, rate });
+            self.entities.note_change(handle);
         }
         self.nudges = record.nudges.iter().filter_map(|(id, delta)| Some((find(id)?, *delta))).collect();
         for pair in record.contacts.iter().filter_map(|[a, b]| Some([find(a)?, find(b)?])) {

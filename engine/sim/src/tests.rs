@@ -118,7 +118,7 @@ proptest! {
         let flyer = add(&mut world, HERO, form.clone(), Vec2::ZERO, vel, 0.4);
         world.velocity(flyer).spin = if character { 0.0 } else { spin };
         let (mut points, at) = (Vec::new(), world.placement(flyer));
-        let hit = world.predict(&Throw { form: &form, at, ticks: 150, stop: &Filter::Solids, ignore: Some(flyer) }, &mut points);
+        let hit = world.predict(&Throw { tilt: Vec2::ZERO, form: &form, at, ticks: 150, stop: &Filter::Solids, ignore: Some(flyer) }, &mut points);
         for (tick, point) in points.iter().enumerate() {
             let touch = step(&mut world).first().copied();
             if let Some(hit) = hit.filter(|_| tick + 1 == points.len()) {
@@ -146,7 +146,7 @@ proptest! {
             }
             let centre = pos.perp();
             let expected: Vec<_> = all.iter().copied().filter(|h| world.pose(*h).pos.truncate().distance(centre) <= 45.0).collect();
-            prop_assert_eq!(world.overlap(&probe, centre, 0.0, &Filter::Any), expected);
+            prop_assert_eq!(world.overlap(&probe, centre.extend(0.0), Vec3::ZERO, &Filter::Any), expected);
         }
     }
 

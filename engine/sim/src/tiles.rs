@@ -39,6 +39,11 @@ impl Tiles {
         Bounds { min: self.spread.min, max: last * self.cell + self.spread.max }
     }
 
+    /// In 3D, no piece reaches further along z.
+    pub(crate) fn half_depth(&self) -> f32 {
+        self.spread.size().length()
+    }
+
     /// Visits, row by row, each piece that `area` may meet while it travels by `delta`, with its origin in the grid.
     pub(crate) fn along<'a>(&'a self, area: Bounds, delta: Vec2, mut visit: impl FnMut(&'a TilePiece, DVec2)) {
         // In these units, the box holds the corner of each cell whose pieces can meet `area`.

@@ -23,6 +23,9 @@ pub enum WorldError {
     /// The cap on contacts.
     #[error("more than 2,000,000 pairs of entities touch at once")]
     Crowded,
+    /// The cap on what the rigid solver is given.
+    #[error("more than 200,000 pairs with a rigid body are close together at once")]
+    Heaped,
     /// A chain of attachments would close.
     #[error("an entity cannot be attached to itself or to one of its own children")]
     Cycle,

@@ -25,8 +25,8 @@ const PATH_LAYER: f32 = 2e9;
 /// Where one entity was at each tick, under the code before the last save and under the code now.
 #[derive(Default)]
 struct Trace {
-    old: BTreeMap<Tick, Vec2>,
-    new: BTreeMap<Tick, Vec2>,
+    old: BTreeMap<Tick, glam::Vec3>,
+    new: BTreeMap<Tick, glam::Vec3>,
 }
 
 pub(crate) struct Tools {
@@ -123,17 +123,28 @@ impl Tools {
         let selected = self.selected.filter(|_| self.is_shown).and_then(|id| game.vm()?.position(id));
         let (from, to) = self.stretch().unwrap_or((game.now().saturating_sub(PATH_TICKS), game.now() + PATH_TICKS));
         let (list, brush) = (&mut game.stage().borrow_mut().list, Brush { layer: PATH_LAYER, ..Brush::default() });
+        let (camera, view) = (list.camera[1], list.view);
         for trace in self.traces.values() {
             for (path, color) in [(&trace.old, vec4(1.0, 0.6, 0.2, 1.0)), (&trace.new, vec4(0.3, 0.9, 1.0, 1.0))] {
                 let steps =
                     path.range(from..=to).zip(path.range(from..=to).skip(1)).filter(|((a, _), (b, _))| **a + 1 == **b);
                 steps.for_each(|((_, a), (_, b))| {
-                    list.line(&Brush { color: Color(color), ..brush }, Spot::default(), [*a, *b], 2.5)
+                    list.line(
+                        &Brush { color: Color(color), ..brush },
+                        Spot::default(),
+                        [*a, *b].map(|end| camera.flatten(end, view)),
+                        2.5,
+                    )
                 });
             }
         }
         selected.inspect(|pos| {
-            list.rect(&Brush { stroke: 2.0, ..brush }, Spot::new(*pos, 0.0, Vec2::ZERO), Vec2::splat(44.0), 6.0)
+            list.rect(
+                &Brush { stroke: 2.0, ..brush },
+                Spot::new(camera.flatten(*pos, view), 0.0, Vec2::ZERO),
+                Vec2::splat(44.0),
+                6.0,
+            )
         });
         if selected.is_some() || !self.traces.is_empty() {
             list.finish();

@@ -119,7 +119,9 @@ fn a_closure_may_start_to_use_self_and_file_level_locals() {
         on("start", function() local unused = 7; spawn("k"); world.every(1 / 60, function() total += 0 end) end)
         function show() return total end"#;
     assert_eq!(after_edit(game, &[("total += 1", "total += 1 + self.worth + bonus")], &[]), "321");
-    assert_eq!(after_edit(game, &[("total += 1", "bonus *= 2")], &["by its place alone"]), "3");
+    assert_eq!(after_edit(game, &[("total += 1", "bonus *= 2")], &[]), "3");
+    let twins = "local a, b = 0, 0\non('start', function() world.every(1, function() a += 1 end); world.every(1, function() b += 1 end) end)\nfunction show() return a end";
+    assert_eq!(after_edit(twins, &[("a += 1", "print(7)")], &["by its place alone"]), "0");
     assert_eq!(
         after_edit(
             game,

@@ -1,7 +1,7 @@
 //! `camera`.
 
-use glam::Vec2;
-use reprise_scene::Follow;
+use glam::Vec3;
+use reprise_scene::{Camera, Follow};
 
 use super::Library;
 use crate::arguments::{Checked, Named};
@@ -13,37 +13,46 @@ pub(super) fn install(camera: Library) {
     camera.metatable().add("__index", index).add("__newindex", new_index);
 }
 
-pub(crate) fn zoom(given: Named) -> Checked<f32> {
-    Ok(given.within(1e-3..=1e3)? as f32)
+pub(crate) const FIELDS: [&str; 4] = ["pos", "zoom", "offset", "fov"];
+
+/// Sets the one of [`FIELDS`] that `given` is named for.
+pub(crate) fn set_field(camera: &mut Camera, given: Named) -> Checked<()> {
+    match given.name {
+        "pos" => camera.pos = Some(given.vector()?),
+        "zoom" => camera.zoom = Some(given.within(1e-3..=1e3)? as f32),
+        "offset" => camera.offset = Some(given.vector()?),
+        _ => camera.fov = Some(given.within(0.01..=3.0)? as f32),
+    }
+    Ok(())
 }
 
 impl Host {
     /// Moves the camera after what it follows.
     pub fn track_camera(&self, snap: bool) {
-        let (camera, settings, world) =
-            (&mut self.play.borrow_mut().camera, self.settings.borrow(), &mut *self.world.borrow_mut());
-        if let Some(target) = camera.follow.and_then(|follow| world.find(follow.entity)) {
-            camera.track(world.pose(target).pos.truncate(), settings.first_viewpoint(), settings.view, snap);
+        let Some(follow) = self.play.borrow().camera.follow else { return };
+        let world = &mut *self.world.borrow_mut();
+        if let Some(target) = world.find(follow.entity) {
+            let pos = self.framing().track(&follow, world.pose(target).pos, snap);
+            self.play.borrow_mut().camera.pos = Some(pos);
         }
     }
 }
 
 fn index(lua: &mut Lua, host: &Host) -> Outcome {
+    let framing = host.framing();
     lua.give(match lua.arg(2).str().map(|name| name.bytes()) {
-        Some(b"pos") => host.viewpoint().pos.into(),
-        Some(b"zoom") => host.viewpoint().zoom.into(),
+        Some(b"pos") => framing.lens.target.into(),
+        Some(b"zoom") => framing.zoom.into(),
+        Some(b"offset") => framing.lens.offset.into(),
+        Some(b"fov") => framing.lens.fov.into(),
         _ => Value::NIL,
     })
 }
 
 fn new_index(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("the camera")?;
-    let camera = &mut host.play.borrow_mut().camera;
-    match lua.named(2, "the field of the camera that is set").choice(&["pos", "zoom"])? {
-        0 => camera.pos = Some(lua.named(3, "pos").flat()?),
-        _ => camera.zoom = Some(zoom(lua.named(3, "zoom"))?),
-    }
-    Ok(0)
+    let name = FIELDS[lua.named(2, "the field of the camera that is set").choice(&FIELDS)?];
+    set_field(&mut host.play.borrow_mut().camera, lua.named(3, name)).map(|()| 0)
 }
 
 fn follow(lua: &mut Lua, host: &Host) -> Outcome {
@@ -51,9 +60,9 @@ fn follow(lua: &mut Lua, host: &Host) -> Outcome {
     let (target, mut options) =
         (lua.named(1, "what to follow").optional(Named::entity)?, lua.named(2, "the options").options()?);
     let (offset, lag) =
-        (options.take("offset").or(Vec2::ZERO, Named::flat)?, options.take("lag").or(0.15, Named::amount)?);
-    let (min, max) = (options.take("min").optional(Named::flat)?, options.take("max").optional(Named::flat)?);
-    let limits = min.or(max).map(|_| [min.unwrap_or(Vec2::splat(-1e9)), max.unwrap_or(Vec2::splat(1e9))]);
+        (options.take("offset").or(Vec3::ZERO, Named::vector)?, options.take("lag").or(0.15, Named::amount)?);
+    let (min, max) = (options.take("min").optional(Named::vector)?, options.take("max").optional(Named::vector)?);
+    let limits = min.or(max).map(|_| [min.unwrap_or(Vec3::splat(-1e9)), max.unwrap_or(Vec3::splat(1e9))]);
     let snap = options.take("snap").flag()?;
     options.finish()?;
     host.play.borrow_mut().camera.follow =
@@ -75,9 +84,13 @@ fn shake(lua: &mut Lua, host: &Host) -> Outcome {
 }
 
 fn to_world(lua: &mut Lua, host: &Host) -> Outcome {
-    lua.give(host.viewpoint().to_world(lua.named(1, "the point").flat()?, host.settings.borrow().view))
+    lua.give(host.viewpoint().to_world(
+        lua.named(1, "the point").flat()?,
+        host.settings.borrow().view,
+        lua.named(2, "the height").or(0.0, Named::real)?,
+    ))
 }
 
 fn to_view(lua: &mut Lua, host: &Host) -> Outcome {
-    lua.give(host.viewpoint().to_view(lua.named(1, "the point").flat()?, host.settings.borrow().view))
+    lua.give(host.viewpoint().to_view(lua.named(1, "the point").vector()?, host.settings.borrow().view))
 }

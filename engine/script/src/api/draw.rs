@@ -1,6 +1,6 @@
 //! `draw`: what `draw` handlers put in the draw list.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use reprise_packages::Problem;
 use reprise_scene::{Align, Brush, Color, Face, Lettering, Sheet, Spot, Stage, Viewpoint};
 
@@ -19,7 +19,7 @@ const MAX_TEXT: usize = 20_000;
 #[derive(Default)]
 pub(crate) struct Canvas {
     /// The layer of the entity being drawn, and how far it came in this tick.
-    pub entity: Option<(f32, Vec2)>,
+    pub entity: Option<(f32, Vec3)>,
     /// The camera when the tick began; `None` after a cut.
     pub last_viewpoint: Option<Viewpoint>,
 }
@@ -27,14 +27,17 @@ pub(crate) struct Canvas {
 pub(super) fn install(draw: Library) {
     draw.add("sprite", sprite).add("rect", rect).add("circle", circle).add("line", line).add("path", path);
     draw.add("polygon", polygon).add("shape", outline).add("text", text).add("measure", measure);
+    super::scenery::install(draw);
 }
 
 /// The options that every call takes.
-struct Call<'l> {
-    options: Options<'l>,
-    brush: Brush,
-    angle: f32,
-    travel: Vec2,
+pub(super) struct Call<'l> {
+    pub options: Options<'l>,
+    pub brush: Brush,
+    pub angle: f32,
+    pub travel: Vec3,
+    /// Whether it draws in a 3D world.
+    is_3d: bool,
 }
 
 /// Reads the options for how something is painted.
@@ -62,22 +65,23 @@ pub(super) fn sheet(options: &mut Options) -> Checked<Sheet> {
 }
 
 impl<'l> Call<'l> {
-    fn new(lua: &'l Lua, host: &Host, place: usize) -> Checked<Self> {
+    pub fn new(lua: &'l Lua, host: &Host, place: usize) -> Checked<Self> {
         if host.phase.get() != Phase::Drawing {
             let help = "draw from on(\"draw\", …) or from a kind's draw".to_string();
             return Err(Problem::new("draw can only be used while drawing").help(help));
         }
         let (mut options, (layer, travel)) = (
             lua.named(place, "the options").options()?,
-            host.canvas.borrow().entity.unwrap_or((WORLD_LAYER, Vec2::ZERO)),
+            host.canvas.borrow().entity.unwrap_or((WORLD_LAYER, Vec3::ZERO)),
         );
         let (brush, angle) = (brush(&mut options, layer)?, options.take("angle").or(0.0, Named::real)?);
-        let own = options.take("vel").optional(Named::flat)?.map(|vel| vel * reprise_geometry::DT);
+        let own = options.take("vel").optional(Named::vector)?.map(|vel| vel * reprise_geometry::DT);
         Ok(Self {
             options,
             brush,
             angle,
-            travel: own.unwrap_or(if brush.parallax == 0.0 { Vec2::ZERO } else { travel }),
+            travel: own.unwrap_or(if brush.parallax == 0.0 { Vec3::ZERO } else { travel }),
+            is_3d: host.is_3d() && brush.parallax != 0.0,
         })
     }
 
@@ -87,10 +91,26 @@ impl<'l> Call<'l> {
         Ok(move |size: Vec2| pos + Vec2::from_angle(angle).rotate((0.5 - anchor) * size))
     }
 
-    fn finish(self, host: &Host, paint: impl FnOnce(&mut Stage, &Brush, &dyn Fn(Vec2) -> Spot)) -> Outcome {
+    /// Where something at `pos` was when the tick began, and is now.
+    pub fn places(&self, pos: Vec3) -> [Vec3; 2] {
+        [pos - self.travel, pos]
+    }
+
+    /// The point of the 2D world at which something flat is drawn. Its travel becomes 2D too.
+    fn flatten(&mut self, host: &Host, pos: Vec3) -> Vec2 {
+        if !self.is_3d {
+            return pos.truncate();
+        }
+        let (list, [from, to]) = (&host.stage.borrow().list, self.places(pos));
+        let [from, to] = [list.camera[0].to_view(from, list.view), list.camera[1].to_view(to, list.view)];
+        (self.travel, self.brush.alpha) = (to - from, if to.z > 0.0 { self.brush.alpha } else { 0.0 });
+        to.truncate()
+    }
+
+    pub fn finish(self, host: &Host, paint: impl FnOnce(&mut Stage, &Brush, &dyn Fn(Vec2) -> Spot)) -> Outcome {
         self.options.finish()?;
         let stage = &mut *host.stage.borrow_mut();
-        paint(stage, &self.brush, &|pos| Spot::new(pos, self.angle, self.travel));
+        paint(stage, &self.brush, &|pos| Spot::new(pos, self.angle, self.travel.truncate()));
         if stage.list.is_full() { Err(Problem::new("one tick drew more than 4,000,000 things")) } else { Ok(0) }
     }
 }
@@ -98,10 +118,15 @@ impl<'l> Call<'l> {
 fn sprite(lua: &mut Lua, host: &Host) -> Outcome {
     let (mut call, asset) =
         (Call::new(lua, host, 3)?, host.asset(&lua.named(1, "the picture").text()?, host.author(lua), PICTURES)?);
-    let (middle, mut sheet) = (call.anchored(lua.named(2, "the position").flat()?)?, sheet(&mut call.options)?);
+    let (pos, mut sheet) = (lua.named(2, "the position").vector()?, sheet(&mut call.options)?);
     sheet.size = call.options.take("size").optional(Named::both_axes)?;
     call.brush.color = call.options.take("tint").or(call.brush.color, Named::color)?;
     let frame = wrap_frame(call.options.take("frame").or(1.0, Named::number)?, sheet.frames);
+    if call.is_3d {
+        let at = (call.places(pos), [call.angle; 2]);
+        return call.finish(host, |stage, brush, _| stage.picture_card(brush, at, &asset, &sheet, frame));
+    }
+    let middle = call.anchored(pos.truncate())?;
     call.finish(host, |stage, brush, at| {
         let picture = stage.picture(&asset);
         stage.list.sprite(brush, at(middle(sheet.extent(&picture).abs())), &picture, &sheet, frame);
@@ -110,30 +135,41 @@ fn sprite(lua: &mut Lua, host: &Host) -> Outcome {
 
 fn rect(lua: &mut Lua, host: &Host) -> Outcome {
     let (mut call, size) = (Call::new(lua, host, 3)?, lua.named(2, "the size").both_axes()?);
-    let (middle, radius) =
-        (call.anchored(lua.named(1, "the position").flat()?)?, call.options.take("radius").or(0.0, Named::amount)?);
+    let pos = call.flatten(host, lua.named(1, "the position").vector()?);
+    let (middle, radius) = (call.anchored(pos)?, call.options.take("radius").or(0.0, Named::amount)?);
     call.finish(host, |stage, brush, at| stage.list.rect(brush, at(middle(size)), size, radius))
 }
 
 fn circle(lua: &mut Lua, host: &Host) -> Outcome {
-    let (pos, radius) = (lua.named(1, "the position").flat()?, lua.named(2, "the radius").real()?.max(0.0));
-    Call::new(lua, host, 3)?
-        .finish(host, |stage, brush, at| stage.list.rect(brush, at(pos), Vec2::splat(radius * 2.0), radius))
+    let (pos, radius) = (lua.named(1, "the position").vector()?, lua.named(2, "the radius").real()?.max(0.0));
+    let (call, size) = (Call::new(lua, host, 3)?, Vec2::splat(radius * 2.0));
+    if call.is_3d {
+        let at = (call.places(pos), [0.0; 2]);
+        return call.finish(host, |stage, brush, _| stage.card(brush, at, size, None));
+    }
+    call.finish(host, |stage, brush, at| stage.list.rect(brush, at(pos.truncate()), size, radius))
 }
 
-fn lines(host: &Host, mut call: Call, points: &[Vec2]) -> Outcome {
-    let width = call.options.take("width").or(2.0, Named::amount)?;
+fn lines(host: &Host, mut call: Call, points: &[Vec3]) -> Outcome {
+    let (is_3d, travel) = (call.is_3d, call.travel);
+    let width = call.options.take("width").or(if is_3d { 0.04 } else { 2.0 }, Named::amount)?;
     call.finish(host, |stage, brush, at| {
-        points.array_windows().for_each(|ends| stage.list.line(brush, at(Vec2::ZERO), *ends, width))
+        for ends in points.array_windows() {
+            if is_3d {
+                stage.rod(brush, *ends, width, travel);
+            } else {
+                stage.list.line(brush, at(Vec2::ZERO), ends.map(Vec3::truncate), width);
+            }
+        }
     })
 }
 
 fn line(lua: &mut Lua, host: &Host) -> Outcome {
-    lines(host, Call::new(lua, host, 3)?, &[lua.named(1, "the start").flat()?, lua.named(2, "the end").flat()?])
+    lines(host, Call::new(lua, host, 3)?, &[lua.named(1, "the start").vector()?, lua.named(2, "the end").vector()?])
 }
 
 fn path(lua: &mut Lua, host: &Host) -> Outcome {
-    lines(host, Call::new(lua, host, 2)?, &lua.named(1, "the points").list(Named::flat)?)
+    lines(host, Call::new(lua, host, 2)?, &lua.named(1, "the points").list(Named::vector)?)
 }
 
 fn polygon(lua: &mut Lua, host: &Host) -> Outcome {
@@ -142,8 +178,12 @@ fn polygon(lua: &mut Lua, host: &Host) -> Outcome {
 }
 
 fn outline(lua: &mut Lua, host: &Host) -> Outcome {
-    let (shape, pos) = (shape(lua.named(1, "the shape"))?, lua.named(2, "the position").flat()?);
-    Call::new(lua, host, 3)?.finish(host, |stage, brush, at| stage.list.shape(brush, at(pos), &shape))
+    let (shape, pos) = (shape(lua.named(1, "the shape"))?, lua.named(2, "the position").vector()?);
+    let call = Call::new(lua, host, 3)?;
+    if call.is_3d {
+        return super::scenery::solid(lua, host, call, &shape, pos);
+    }
+    call.finish(host, |stage, brush, at| stage.list.shape(brush, at(pos.truncate()), &shape))
 }
 
 /// The text in the first argument, and how to set it.
@@ -178,7 +218,8 @@ fn lettering(lua: &Lua, host: &Host, options: &mut Options) -> Checked<(String, 
 }
 
 fn text(lua: &mut Lua, host: &Host) -> Outcome {
-    let (mut call, pos) = (Call::new(lua, host, 3)?, lua.named(2, "the position").flat()?);
+    let mut call = Call::new(lua, host, 3)?;
+    let pos = call.flatten(host, lua.named(2, "the position").vector()?);
     let ((text, lettering), mut size) = (lettering(lua, host, &mut call.options)?, Vec2::ZERO);
     let anchor = call.options.take("anchor").or(Vec2::new(lettering.align.share(), 0.0), Named::flat)?;
     let shadow = call.options.take("shadow").optional(Named::color)?;

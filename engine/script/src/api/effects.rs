@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::Vec3;
 use reprise_scene::{Burst, Cue};
 
 use super::Library;
@@ -65,8 +65,13 @@ fn burst(lua: &mut Lua, host: &Host) -> Outcome {
     let (brush, sheet) = (brush(&mut options, PARTICLE_LAYER)?, sheet(&mut options)?);
     let sprite = options.take("sprite").optional(|given| host.asset(&given.text()?, host.author(lua), PICTURES))?;
     let pieces = options.take("pieces").or(0, |given| given.count(0..=32))?;
+    let is_3d = host.is_3d() && brush.parallax != 0.0;
     let burst = Burst {
-        pos: options.take("pos").flat()?,
+        direction: is_3d
+            .then(|| options.take("direction").or(Vec3::Y, Named::vector))
+            .transpose()?
+            .map(|way| way.normalize_or(Vec3::Y)),
+        pos: options.take("pos").vector()?,
         radius: options.take("radius").or(0.0, Named::amount)?,
         count: options
             .take("count")
@@ -74,9 +79,9 @@ fn burst(lua: &mut Lua, host: &Host) -> Outcome {
             .map(|count| if pieces > 0 { pieces * pieces } else { count })?,
         angle: options.take("angle").or(0.0, Named::real)?,
         spread: options.take("spread").or(TAU, Named::real)?,
-        speed: options.take("speed").or([40.0, 160.0], Named::range)?,
-        vel: options.take("vel").or(Vec2::ZERO, Named::flat)?,
-        gravity: options.take("gravity").or(Vec2::ZERO, Named::flat)?,
+        speed: options.take("speed").or(if is_3d { [1.0, 3.0] } else { [40.0, 160.0] }, Named::range)?,
+        vel: options.take("vel").or(Vec3::ZERO, Named::vector)?,
+        gravity: options.take("gravity").or(Vec3::ZERO, Named::vector)?,
         drag: options.take("drag").or(0.0, Named::amount)?,
         spin: options.take("spin").or([0.0; 2], Named::range)?,
         life: options.take("life").or([0.3, 0.7], Named::range)?.map(|life| life.min(60.0)),

@@ -1,5 +1,7 @@
 //! `spawn`, and the methods of an entity.
 
+use glam::Vec3;
+use reprise_geometry::DT;
 use reprise_packages::Problem;
 use reprise_sim::{Handle, Newborn};
 
@@ -18,6 +20,7 @@ pub(super) fn install(globals: Library, methods: Library) {
         .add("attach", attach)
         .add("detach", detach)
         .add("remove", remove);
+    methods.add("impulse", impulse).add("force", force).add("torque", torque);
 }
 
 #[inline]
@@ -88,4 +91,25 @@ fn detach(lua: &mut Lua, host: &Host) -> Outcome {
 
 fn remove(lua: &mut Lua, host: &Host) -> Outcome {
     living(lua, host, ":remove")?.map_or(Ok(()), |handle| host.removing(lua, |world| world.remove(handle))).map(|()| 0)
+}
+
+/// A body that does not tumble feels nothing.
+fn strike(lua: &Lua, host: &Host, method: &str, impulse: Vec3, angular: Vec3) -> Outcome {
+    let at = lua.named(3, "the point").optional(Named::vector)?;
+    if let Some(handle) = living(lua, host, method)?.filter(|it| host.world.borrow_mut().form(*it).tumbles()) {
+        host.changing_velocity(lua, handle, |world| world.strike(handle, impulse, at, angular))?;
+    }
+    Ok(0)
+}
+
+fn impulse(lua: &mut Lua, host: &Host) -> Outcome {
+    strike(lua, host, ":impulse", lua.named(2, "the impulse").vector()?, Vec3::ZERO)
+}
+
+fn force(lua: &mut Lua, host: &Host) -> Outcome {
+    strike(lua, host, ":force", lua.named(2, "the force").vector()? * DT, Vec3::ZERO)
+}
+
+fn torque(lua: &mut Lua, host: &Host) -> Outcome {
+    strike(lua, host, ":torque", Vec3::ZERO, lua.named(2, "the torque").turn()? * DT)
 }

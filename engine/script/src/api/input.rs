@@ -51,5 +51,5 @@ fn axis(lua: &mut Lua, host: &Host) -> Outcome {
 
 fn pointer(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_look("input")?;
-    lua.give(host.viewpoint().to_world(host.play.borrow().input.pointer, host.settings.borrow().view))
+    lua.give(host.viewpoint().to_world(host.play.borrow().input.pointer, host.settings.borrow().view, 0.0))
 }

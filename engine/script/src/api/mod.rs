@@ -8,6 +8,7 @@ mod entities;
 pub(crate) mod events;
 mod input;
 mod kinds;
+mod scenery;
 mod shapes;
 mod spawner;
 mod store;

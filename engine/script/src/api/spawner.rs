@@ -35,7 +35,7 @@ fn fan(lua: &mut Lua, host: &Host) -> Outcome {
 }
 
 fn line(lua: &mut Lua, host: &Host) -> Outcome {
-    spawn(lua, host, |it| Ok((Pattern::Line { to: it.take("to").flat()? }, count(it, "count")?)))
+    spawn(lua, host, |it| Ok((Pattern::Line { to: it.take("to").vector()? }, count(it, "count")?)))
 }
 
 fn grid(lua: &mut Lua, host: &Host) -> Outcome {
@@ -67,7 +67,7 @@ fn spawn(lua: &mut Lua, host: &Host, read: impl FnOnce(&mut Options) -> Checked<
         (options.take("vel").optional(Named::vector)?, options.take("spin").or(usual.velocity.spin, Named::real)?);
     let vel = vel.or(speeds.is_none().then_some(usual.velocity.vel));
     host.world.borrow().room_for(count).map_err(Problem::new)?;
-    let (rest, owner) = (options.rest(), host.author(lua));
+    let (rest, owner, is_3d) = (options.rest(), host.author(lua), host.is_3d());
     let fields = (rest.len() > 0).then(|| {
         let fields = lua.table(0, rest.len());
         rest.for_each(|(name, value)| fields.set(lua, lua.str(name), value));
@@ -80,6 +80,7 @@ fn spawn(lua: &mut Lua, host: &Host, read: impl FnOnce(&mut Options) -> Checked<
             let speed = if low == high { low } else { low + (high - low) * random.unit() };
             pattern.place(index, count, (pos, angle), speed, random)
         });
+        at = if is_3d { pattern.laid_flat(at, pos) } else { at };
         at.velocity = reprise_sim::Velocity { vel: at.velocity.vel + vel.unwrap_or_default(), spin };
         host.spawn(lua, Newborn { kind, owner, at }, fields)?;
     }

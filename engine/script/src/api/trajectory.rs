@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use reprise_geometry::{Aim, Forces, Pace};
 use reprise_packages::Problem;
 use reprise_sim::{Filter, Form, Handle, Placement, Throw};
@@ -48,9 +48,15 @@ fn predict(lua: &mut Lua, host: &Host) -> Outcome {
     let ticks = reprise_sim::ticks(options.take("seconds").within(0.0..=MAX_SECONDS)?);
     let stop = options.take("stop").or(Filter::Solids, |given| families(given, host))?;
     let ignore = options.take("ignore").optional(Named::entity)?.map(|entity| entity.handle).or(own);
+    let tilt = match own {
+        _ if !host.is_3d() => Vec2::ZERO,
+        Some(own) => host.world.borrow_mut().rotations(own)[1].truncate(),
+        None => host.kinds.borrow().get(host.kind(lua.named(1, "what flies"))?).resolved.tilts[0],
+    };
     options.finish()?;
     POINTS.with_borrow_mut(|points| {
-        let found = host.world.borrow_mut().predict(&Throw { form: &form, at, ticks, stop: &stop, ignore }, points);
+        let found =
+            host.world.borrow_mut().predict(&Throw { form: &form, at, tilt, ticks, stop: &stop, ignore }, points);
         lua.give(lua.record(&[("points", lua.list(points.iter().copied()).into()), ("hit", hit(lua, host, found))]))
     })
 }

@@ -1,5 +1,6 @@
 //! `world`: lists, queries and the end of a run.
 
+use glam::Vec3;
 use reprise_geometry::{Mover, Shape};
 use reprise_sim::{EntityId, Filter, Handle, Hit};
 
@@ -73,9 +74,9 @@ fn get(lua: &mut Lua, host: &Host) -> Outcome {
 }
 
 fn overlap(lua: &mut Lua, host: &Host) -> Outcome {
-    let (shape, pos) = (shape(lua.named(1, "the shape"))?, lua.named(2, "the position").flat()?);
+    let (shape, pos) = (shape(lua.named(1, "the shape"))?, lua.named(2, "the position").vector()?);
     let ((filter, ignore), angle) =
-        (filter(lua.named(3, "the kind"), host)?, lua.named(4, "the angle").or(0.0, Named::real)?);
+        (filter(lua.named(3, "the kind"), host)?, lua.named(4, "the angle").or(Vec3::ZERO, Named::turn)?);
     let mut found = host.world.borrow_mut().overlap(&shape, pos, angle, &filter);
     found.retain(|handle| Some(*handle) != ignore);
     give_entities(lua, host, found)
@@ -89,10 +90,13 @@ pub(super) fn hit<'l>(lua: &'l Lua, host: &Host, hit: Option<Hit>) -> Value<'l> 
 /// Casts a shape, given the start, the end, the filter and the angle from place `first` on.
 fn cast(lua: &mut Lua, host: &Host, shape: &Shape, first: usize) -> Outcome {
     lua.collect_step();
-    let (from, to) = (lua.named(first, "the start").flat()?, lua.named(first + 1, "the end").flat()?);
-    let ((filter, ignore), angle) =
-        (filter(lua.named(first + 2, "the kind"), host)?, lua.named(first + 3, "the angle").or(0.0, Named::real)?);
-    let found = host.world.borrow_mut().cast(&Mover::new(shape, from, to, angle, angle), &filter, ignore);
+    let (from, to) = (lua.named(first, "the start").vector()?, lua.named(first + 1, "the end").vector()?);
+    let ((filter, ignore), angle) = (
+        filter(lua.named(first + 2, "the kind"), host)?,
+        lua.named(first + 3, "the angle").or(Vec3::ZERO, Named::turn)?,
+    );
+    let found =
+        host.world.borrow_mut().cast(&Mover::between(shape, [from, to], [angle; 2], host.is_3d()), &filter, ignore);
     lua.give(hit(lua, host, found))
 }
 

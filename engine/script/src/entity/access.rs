@@ -4,9 +4,9 @@ use glam::Vec3;
 use reprise_packages::Problem;
 use reprise_sim::Handle;
 
-use super::{Identity, OVERRIDES, identify, is_core_field};
+use super::{Identity, OVERRIDES, identify, is_core_field, is_turn_field};
 use crate::arguments::{Checked, Named};
-use crate::fields::{Field, set_form};
+use crate::fields::{FILE_FIELDS, Field, set_form};
 use crate::host::Host;
 use crate::luau::{Lua, Outcome, Seen, Str, Table, Value};
 use crate::modules::set_global;
@@ -38,6 +38,8 @@ impl Host {
             b"spin" if exists => return world.velocity(handle).spin.into(),
             b"pos" | b"vel" => return Vec3::ZERO.into(),
             b"angle" | b"spin" => return 0.0.into(),
+            b"rotation" if exists && world.is_3d() => return world.rotations(handle)[1].into(),
+            b"angular_vel" if exists && world.is_3d() => return world.angular_vel(handle).into(),
             // A kind's `is` is its list of parents.
             b"is" => return self.known.methods.table(lua).get_str(name),
             b"id" => return (handle.id.0 as f64).into(),
@@ -52,6 +54,8 @@ impl Host {
             b"grounded" if exists && world.form(handle).character => return world.grounded(handle).into(),
             _ if !found.is_nil() => return found,
             b"kind" => return kinds.all.get(kind.index()).map(|kind| lua.str(&*kind.name)).into(),
+            // Elsewhere these are likely names for a script's own fields.
+            b"impulse" | b"force" | b"torque" if exists && !world.form(handle).rigid => return Value::NIL,
             b"ground" if exists => world.ground(handle),
             b"parent" if exists => world.parent(handle),
             _ => return self.known.methods.table(lua).get_str(name),
@@ -78,8 +82,12 @@ impl Host {
         let overrides = table.get_secret(OVERRIDES).table().unwrap_or_else(|| lua.table(0, 2));
         table.set(lua, OVERRIDES, overrides);
         overrides.set(lua, lua.str(given.name), given.value);
-        if given.name == "sprite" {
-            overrides.set(lua, true, given.value.str().map(|_| lua.str(self.program.package(author).id())));
+        if let Some(place) = FILE_FIELDS.iter().position(|name| *name == given.name) {
+            overrides.set(
+                lua,
+                -1.0 - place as f64,
+                given.value.str().map(|_| lua.str(self.program.package(author).id())),
+            );
         }
     }
 
@@ -126,7 +134,7 @@ impl Host {
         Ok(())
     }
 
-    fn set_core_field(&self, handle: Handle, given: Named) -> Checked<()> {
+    pub(super) fn set_core_field(&self, handle: Handle, given: Named) -> Checked<()> {
         let mut world = self.world.borrow_mut();
         match given.name {
             "pos" => drop(
@@ -139,6 +147,9 @@ impl Host {
                     .filter(|angle| *angle != world.pose(handle).angle)
                     .map(|angle| world.turn_to(handle, angle)),
             ),
+            "rotation" if given.vector()? == world.rotations(handle)[1] => {}
+            "rotation" => world.rotate_to(handle, given.vector()?),
+            "angular_vel" => world.set_angular_vel(handle, given.vector()?),
             "vel" => world.velocity(handle).vel = given.vector()?,
             _ => world.velocity(handle).spin = given.real()?,
         }
@@ -172,10 +183,10 @@ impl Host {
         self.may_change("setting an entity's field")?;
         let name = key.str().and_then(|name| str::from_utf8(name.bytes()).ok()).unwrap_or_default();
         let (given, exists) = (Named { lua, name, value }, self.world.borrow().exists(entity.handle));
-        if is_core_field(name.as_bytes()) && exists {
+        if (is_core_field(name.as_bytes()) || (is_turn_field(name.as_bytes()) && self.is_3d())) && exists {
             return self.set_core_field(entity.handle, given);
         }
-        match Field::named(name.as_bytes()) {
+        match self.engine_field(name) {
             Some(field) if exists => self.set_override(table, entity, field, given, self.author(lua)),
             _ => self.check_settable(entity.handle, given).map(|()| table.set(lua, key, value)),
         }

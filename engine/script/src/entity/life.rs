@@ -6,7 +6,7 @@ use reprise_sim::{Handle, Newborn};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Identity, OVERRIDES, identify, is_core_field};
+use super::{Identity, OVERRIDES, identify, is_core_field, is_turn_field};
 use crate::arguments::{Checked, Named};
 use crate::fields::Field;
 use crate::host::Host;
@@ -39,6 +39,11 @@ impl Host {
         let is_scripted = {
             let kinds = self.kinds.borrow();
             let kind = &kinds.get(new.kind).resolved;
+            if kind.tilts != [glam::Vec2::ZERO; 2] {
+                let world = &mut *self.world.borrow_mut();
+                world.rotate_to(handle, kind.tilts[0].extend(new.at.pose.angle));
+                world.set_angular_vel(handle, kind.tilts[1].extend(new.at.velocity.spin));
+            }
             kind.has_spawned || kind.update.is_some() || kind.state.is_some()
         };
         if is_scripted || fields.is_some() {
@@ -78,7 +83,10 @@ impl Host {
                 name: key.str().and_then(|name| str::from_utf8(name.bytes()).ok()).unwrap_or_default(),
                 value,
             };
-            match Field::named(given.name.as_bytes()) {
+            match self.engine_field(given.name) {
+                None if is_turn_field(given.name.as_bytes()) && self.is_3d() => {
+                    self.set_core_field(entity.handle, given)?
+                }
                 Some(field) => overrides.push((field, given)),
                 None => self.check_settable(entity.handle, given).map(|()| table.set(lua, key, value))?,
             }
@@ -163,6 +171,11 @@ impl Host {
             [("angle", at.pose.angle), ("spin", at.velocity.spin)].into_iter().filter(|(_, number)| *number != 0.0)
         {
             table.set(lua, lua.str(name), number);
+        }
+        if self.is_3d() {
+            let world = &mut *self.world.borrow_mut();
+            table.set(lua, lua.str("rotation"), world.rotations(handle)[1]);
+            table.set(lua, lua.str("angular_vel"), world.angular_vel(handle));
         }
         if let Some(overrides) = table.get_secret(OVERRIDES).table() {
             table.set(lua, OVERRIDES, Value::NIL);

@@ -89,6 +89,21 @@ impl Host {
         self.pull_one(lua, handle).map(drop)
     }
 
+    /// Lets the engine change an entity's velocity in mid-tick.
+    pub fn changing_velocity(
+        &self,
+        lua: &Lua,
+        handle: Handle,
+        change: impl FnOnce(&mut reprise_sim::World),
+    ) -> Checked<()> {
+        let mirror = self.pull_one(lua, handle)?;
+        change(&mut self.world.borrow_mut());
+        if mirror != Mirror::Neither {
+            self.set_mirror(lua, self.entity(lua, handle), handle, mirror);
+        }
+        Ok(())
+    }
+
     /// From now on, writes to the entity's `pos` reach the world at once.
     pub fn guard_position(&self, lua: &Lua, handle: Handle) -> Checked<()> {
         if self.pull_one(lua, handle)? == Mirror::Both {

@@ -20,7 +20,8 @@ use crate::luau::{Anchors, Lua, Pinned, Table, Value};
 
 /// The key of an entity's identity.
 const IDENTITY: Value = Value::secret(1);
-/// The key of the table of engine fields that it overrides. In that table, `true` holds its sprite's package.
+/// The key of the table of engine fields that it overrides. In that table, -1, -2 and so on hold the package
+/// that wrote each of the fields that name a file.
 pub(crate) const OVERRIDES: Value = Value::secret(2);
 /// The kind of a removed entity whose kind an edit has deleted.
 pub(crate) const NO_KIND: KindId = KindId(u16::MAX);
@@ -43,6 +44,12 @@ pub(crate) fn identify(value: Value) -> Option<Identity> {
 #[inline]
 pub(crate) fn is_core_field(name: &[u8]) -> bool {
     matches!(name, b"pos" | b"vel" | b"angle" | b"spin")
+}
+
+/// Whether a field is one of the two that, in 3D, say how an entity is turned.
+#[inline]
+fn is_turn_field(name: &[u8]) -> bool {
+    matches!(name, b"rotation" | b"angular_vel")
 }
 
 /// Sets the core field that `given` is named for.

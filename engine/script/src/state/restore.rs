@@ -15,7 +15,7 @@ use crate::api::events::Handler;
 use crate::api::timers::Task;
 use crate::arguments::{Checked, Named};
 use crate::entity::{Identity, NO_KIND};
-use crate::fields::Field;
+use crate::fields::{FILE_FIELDS, Field};
 use crate::host::Host;
 use crate::luau::{Lua, Seen, Table, Value};
 use crate::program::GAME;
@@ -107,19 +107,21 @@ impl<'l> Values<'_, 'l> {
     /// Gives a living entity its own form and look. One that no longer works is dropped with a warning.
     fn apply_overrides(&self, fields: &EntityFields, handle: Handle) {
         let (lua, host, table) = (self.lua, self.host, self.entity(fields.id, fields.kind, 0));
-        let author = self
-            .view
-            .text(lookup(&fields.overrides, Val::Bool(true)))
-            .and_then(|id| host.program.find(id))
-            .unwrap_or(GAME);
+        let author_of = |name| {
+            let place = FILE_FIELDS.iter().position(|known| *known == name)?;
+            host.program.find(self.view.text(lookup(&fields.overrides, Val::Whole(-1 - place as i32)))?)
+        };
         let named =
             fields.overrides.iter().filter_map(|(key, value)| Some((self.get(*key).str()?.bytes(), self.get(*value))));
-        let mut overrides: Vec<_> =
-            named.filter_map(|(name, value)| Some((Field::named(name)?, str::from_utf8(name).ok()?, value))).collect();
+        let mut overrides: Vec<_> = named
+            .filter_map(|(name, value)| {
+                Some((host.engine_field(str::from_utf8(name).ok()?)?, str::from_utf8(name).ok()?, value))
+            })
+            .collect();
         overrides.sort_unstable_by_key(|(field, ..)| *field);
         let entity = Identity { handle, kind: host.world.borrow().kind_of(handle) };
         for (field, name, value) in overrides {
-            let given = Named { lua, name, value };
+            let (given, author) = (Named { lua, name, value }, author_of(name).unwrap_or(GAME));
             if matches!(field, Field::Lifetime | Field::Update) {
                 host.keep_override(table, given, author);
             } else if let Err(problem) = host.set_override(table, entity, field, given, author) {

@@ -1,0 +1,121 @@
+//! The pipelines that draw the 3D world, and the layouts of what they are given.
+
+use reprise_scene::{Figure, Vertex};
+use wgpu::{BindingType, TextureFormat, TextureSampleType};
+
+use crate::Gpu;
+
+pub(crate) const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(crate) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub(crate) const SAMPLES: u32 = 4;
+
+pub(crate) struct Pipelines {
+    /// For the frame, a surface and the shadow map.
+    pub layouts: [wgpu::BindGroupLayout; 3],
+    pub shadow: wgpu::RenderPipeline,
+    pub opaque: wgpu::RenderPipeline,
+    pub blended: wgpu::RenderPipeline,
+    /// Lays the finished picture on the target.
+    pub paste: wgpu::RenderPipeline,
+}
+
+fn layout(gpu: &Gpu, types: &[BindingType]) -> wgpu::BindGroupLayout {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entry =
+        |(binding, ty): (u32, &BindingType)| wgpu::BindGroupLayoutEntry { binding, visibility, ty: *ty, count: None };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+/// A pipeline with no inputs, no depth and one sample.
+fn plain<'a>(
+    module: &'a wgpu::ShaderModule,
+    targets: &'a [Option<wgpu::ColorTargetState>],
+) -> wgpu::RenderPipelineDescriptor<'a> {
+    wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("vertex"),
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets,
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    }
+}
+
+impl Pipelines {
+    /// `format` is the final target's.
+    pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let [table, picture, depths] = [
+            TextureSampleType::Float { filterable: false },
+            TextureSampleType::Float { filterable: true },
+            TextureSampleType::Depth,
+        ]
+        .map(|sample_type| BindingType::Texture {
+            sample_type,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        });
+        let [filtering, comparing] =
+            [wgpu::SamplerBindingType::Filtering, wgpu::SamplerBindingType::Comparison].map(BindingType::Sampler);
+        let layouts = [&[uniform, table][..], &[uniform, picture, picture, filtering], &[depths, comparing]]
+            .map(|it| layout(gpu, it));
+        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("scenery.wgsl"));
+        let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Float32x4];
+        let figure = wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4];
+        let buffers = [
+            (size_of::<Vertex>(), wgpu::VertexStepMode::Vertex, &vertex[..]),
+            (size_of::<Figure>(), wgpu::VertexStepMode::Instance, &figure[..]),
+        ]
+        .map(|(size, step_mode, attributes)| {
+            Some(wgpu::VertexBufferLayout { array_stride: size as u64, step_mode, attributes })
+        });
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let make = |is_shadow: bool, is_blended: bool| {
+            let groups = layouts.each_ref().map(Some);
+            let bind_group_layouts = &groups[..if is_shadow { 1 } else { 3 }];
+            let layout = gpu
+                .device
+                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+            let targets = [Some(wgpu::ColorTargetState { blend: blend.filter(|_| is_blended), ..COLOR.into() })];
+            let mut described = plain(&module, &targets);
+            (described.layout, described.vertex.buffers) = (Some(&layout), &buffers);
+            // The camera's depth runs from 1 at the eye to 0 at infinity, which spreads a float's precision evenly.
+            let nearer = if is_shadow { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::GreaterEqual };
+            described.depth_stencil = Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(!is_blended),
+                depth_compare: Some(nearer),
+                stencil: Default::default(),
+                bias: Default::default(),
+            });
+            if is_shadow {
+                (described.vertex.entry_point, described.fragment) = (Some("shadow"), None);
+            } else {
+                described.multisample.count = SAMPLES;
+            }
+            gpu.device.create_render_pipeline(&described)
+        };
+        let (shadow, opaque, blended) = (make(true, false), make(false, false), make(false, true));
+        let target = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
+        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("paste.wgsl"));
+        Self { layouts, shadow, opaque, blended, paste: gpu.device.create_render_pipeline(&plain(&module, &target)) }
+    }
+}

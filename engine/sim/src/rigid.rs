@@ -1,0 +1,234 @@
+//! Rigid motion. A body in the air flies like any other entity, and stops where it lands; those in contact go to
+//! the solver. Nothing is kept from one tick to the next but poses and velocities, which is all that a save holds.
+
+use glam::{DVec3, Vec2, Vec3};
+use hecs::{With, Without};
+use reprise_geometry::{DT, Forces, Impact, Mover, Shape, gap, sweep, tolerance};
+use smallvec::SmallVec;
+
+use crate::body::{Body, Piece, Space};
+use crate::character::{WALKABLE, upward};
+use crate::family::{Child, Frame};
+use crate::solver::{self, Solver};
+use crate::tilt::turned_by;
+use crate::{Contact, Filter, Form, Handle, KindId, World, WorldError};
+
+const MAX_PAIRS: usize = 200_000;
+/// A body slower than this share of a tick's gravity stays exactly where it is.
+const AT_REST: f32 = 0.02;
+
+/// Marks a rigid body that is not kinematic.
+pub(crate) struct Tumbling;
+
+/// Where a rigid body is and how it moves.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct State {
+    pub frame: Frame,
+    pub vel: Vec3,
+    pub angular_vel: Vec3,
+}
+
+/// One body's tick.
+pub(crate) struct Flight {
+    pub handle: Handle,
+    pub start: State,
+    end: State,
+    nudge: Vec3,
+}
+
+/// Something near a body.
+pub(crate) struct Obstacle<'a> {
+    pub handle: Handle,
+    pub form: &'a Form,
+    pub piece: Piece<'a>,
+    /// Its place among the flights, if it tumbles too.
+    pub flight: Option<usize>,
+}
+
+/// A body on its free path, and what is near that.
+struct Survey<'a> {
+    form: &'a Form,
+    mover: Mover<'a>,
+    obstacles: Vec<Obstacle<'a>>,
+    is_in_contact: bool,
+    /// The first impact, and its place among the obstacles.
+    landing: Option<(Impact, usize)>,
+}
+
+/// The length that the solver's tolerances are shares of: a metre, or about as much of a 2D game.
+pub(crate) fn unit(is_3d: bool) -> f32 {
+    if is_3d { 1.0 } else { 50.0 }
+}
+
+impl Survey<'_> {
+    /// Finds out whether it is in contact, and if not, where it lands.
+    fn classify(&mut self, slack: f64) {
+        for (place, Obstacle { piece: Piece { mover: other, .. }, .. }) in self.obstacles.iter().enumerate() {
+            let start = gap(&self.mover, other, 0.0);
+            let closing = (other.delta - self.mover.delta).dot(start.normal);
+            let is_falling_in = start.distance > tolerance(self.mover.from) / 2.0 && closing > slack;
+            if start.distance > slack || is_falling_in {
+                let impact = sweep(&self.mover, other, 0.0, 0.0..1.0);
+                let earlier = impact.filter(|impact| self.landing.is_none_or(|(first, _)| impact.time < first.time));
+                self.landing = earlier.map(|impact| (impact, place)).or(self.landing);
+            } else if closing > 0.0 || gap(&self.mover, other, 1.0).distance <= slack {
+                self.is_in_contact = true;
+                return;
+            }
+        }
+    }
+}
+
+impl Flight {
+    /// Ends the tick at an impact. What it lands on carries it for the rest.
+    fn land(&mut self, mover: &Mover, impact: Impact, on: &Obstacle, is_3d: bool) -> Contact {
+        let (time, other) = (impact.time, &on.piece.mover);
+        let carried = if on.flight.is_some() { DVec3::ZERO } else { other.delta * (1.0 - time) };
+        let turn = self.start.angular_vel.as_dvec3() * f64::from(DT) * time;
+        let rotation = turned_by(self.start.frame.rotation, turn, is_3d);
+        self.end.frame = Frame { pos: (mover.at(time) + carried).as_vec3(), rotation };
+        self.end.vel = self.start.vel.lerp(self.end.vel, time as f32);
+        Contact { time, places: [mover.at(time).as_vec3(), other.at(time).as_vec3()], normal: impact.normal.as_vec3() }
+    }
+
+    /// Takes the solver's result, less the jitter of a body at rest.
+    fn settle(&mut self, end: State, form: &Form) {
+        let (start, reach) = (self.start, form.shape().map_or(0.0, Shape::reach));
+        let limit = form.gravity.length() * DT * AT_REST;
+        let is_slow = |state: State| state.vel.length() + state.angular_vel.length() * reach < limit;
+        let rests = is_slow(start) && is_slow(end) && start.frame.pos.distance(end.frame.pos) < limit * DT * 4.0;
+        let is_sound = [end.frame.pos, end.frame.rotation, end.vel, end.angular_vel].iter().all(|it| it.is_finite());
+        self.end = if is_sound && !rests { end } else { State { frame: start.frame, ..State::default() } };
+        self.end.frame.pos += self.nudge;
+    }
+}
+
+impl World {
+    fn state(&mut self, handle: Handle) -> State {
+        State { frame: self.frame(handle), vel: self.velocity(handle).vel, angular_vel: self.angular_vel(handle) }
+    }
+
+    /// Changes a body's velocities at once, by an impulse at a point (by default its centre) and an angular one.
+    pub fn strike(&mut self, handle: Handle, impulse: Vec3, at: Option<Vec3>, angular: Vec3) {
+        let (state, is_3d) = (self.state(handle), self.is_3d());
+        let angular = angular + at.map_or(Vec3::ZERO, |at| (at - state.frame.pos).cross(impulse));
+        let form = self.form(handle);
+        let (mass, turn) = (form.material.mass, solver::turn_from(angular, form, state.frame, is_3d));
+        let limit = Vec3::splat(reprise_geometry::MAX_MAGNITUDE);
+        self.velocity(handle).vel = (state.vel + impulse / mass).clamp(-limit, limit);
+        self.set_angular_vel(handle, (state.angular_vel + turn).clamp(-limit, limit));
+    }
+
+    /// Moves a body as if nothing were in its way.
+    fn fly(&mut self, handle: Handle) -> Flight {
+        let (start, nudge) = (self.state(handle), self.nudges.get(&handle).copied().unwrap_or_default());
+        let forces = self.entities.parts::<Option<&Forces>>(handle).copied().unwrap_or(Forces::NONE);
+        let rotation = turned_by(start.frame.rotation, (start.angular_vel * DT).as_dvec3(), self.is_3d());
+        let end = State {
+            frame: Frame { pos: start.frame.pos + forces.travel(start.vel) + nudge, rotation },
+            vel: forces.accelerate(start.vel),
+            angular_vel: start.angular_vel * libm::expf(-self.form(handle).material.spin_drag * DT),
+        };
+        self.move_to(handle, end.frame);
+        Flight { handle, start, end, nudge }
+    }
+
+    pub(crate) fn move_rigid_bodies(&mut self) -> Result<(), WorldError> {
+        let tumbling = self.entities.ecs.query_mut::<Without<With<&Handle, &Tumbling>, &Child>>();
+        let mut handles: Vec<Handle> = tumbling.into_iter().copied().collect();
+        handles.retain(|handle| self.alive(*handle));
+        if handles.is_empty() {
+            return Ok(());
+        }
+        handles.sort_unstable();
+        let mut flights: Vec<Flight> = handles.iter().map(|handle| self.fly(*handle)).collect();
+        let solved = self.collide(&handles, &mut flights)?;
+        let (point, is_3d) = (Shape::point(), self.is_3d());
+        // The solver knows only what was near a body's own path, and a hard knock can send it further.
+        for place in solved {
+            let Flight { handle, start, end, .. } = &mut flights[place];
+            let (from, to) = (start.frame.pos, end.frame.pos);
+            if from.distance(to) > start.vel.length() * DT + 0.02 * unit(is_3d) {
+                let path = Mover::between(&point, [from, to], [Vec3::ZERO; 2], is_3d);
+                let wall = self.cast(&path, &Filter::Solids, Some(*handle)).map(|hit| self.form(hit.entity));
+                end.frame.pos = if wall.is_some_and(|wall| !wall.tumbles() && !wall.one_way) { from } else { to };
+            }
+        }
+        for Flight { handle, end, .. } in flights {
+            self.move_to(handle, end.frame);
+            self.velocity(handle).vel = end.vel;
+            self.set_angular_vel(handle, end.angular_vel);
+        }
+        Ok(())
+    }
+
+    /// Corrects the flights for what they meet. Returns the places of those that the solver moved.
+    fn collide(&mut self, handles: &[Handle], flights: &mut [Flight]) -> Result<Vec<usize>, WorldError> {
+        let (space, is_3d) = (Space { entities: &self.entities, legs: &self.legs }, self.entities.is_3d);
+        let members = |kind: &KindId| &space.entities.members[kind.index()];
+        let kinds: Vec<_> =
+            self.kinds.ids().filter(|it| members(it).may_be_solid || members(it).may_be_rigid).collect();
+        let index = self.indexes.prepare(&kinds, space, true);
+        let (index, slack) = (self.indexes.get(index), f64::from(unit(is_3d)) * 0.01);
+        let (mut surveys, mut pairs) = (Vec::new(), 0);
+        for &handle in handles {
+            let body = Body::of(handle, space.entities).expect("a tumbling body has a shape");
+            let form = space.form(&body);
+            let mover = space.mover(&body, form.shape().expect("a tumbling body has a shape"));
+            // A rebound may take it as far in any direction.
+            let room = (mover.delta.length().min(f64::from(unit(is_3d)) * 8.0) + 3.0 * slack) as f32;
+            let mut near = SmallVec::<[&Body; 8]>::new();
+            index.near(&mover.bounds().grown(Vec2::splat(room)), space, |other| {
+                let other_form = space.form(other);
+                near.extend((other.handle != handle && (other_form.solid || other_form.rigid)).then_some(other));
+            });
+            near.sort_unstable_by_key(|other| other.handle);
+            let (mut obstacles, up) = (Vec::new(), upward(form.gravity, is_3d));
+            for other in near {
+                let flight = handles.binary_search(&other.handle).ok();
+                space.each_piece_within(other, &mover, room, |piece| {
+                    let apart = mover.from.distance(piece.mover.from) - (mover.delta - piece.mover.delta).length();
+                    let is_near = apart <= f64::from(mover.shape.full_reach() + piece.mover.shape.full_reach() + room);
+                    let is_above =
+                        |gap: reprise_geometry::Gap| gap.normal.dot(up) >= WALKABLE && gap.distance > -4.0 * slack;
+                    if is_near && (!piece.one_way || is_above(gap(&mover, &piece.mover, 0.0))) {
+                        obstacles.push(Obstacle { handle: other.handle, form: space.form(other), piece, flight });
+                    }
+                });
+            }
+            pairs += obstacles.len();
+            if pairs > 2 * MAX_PAIRS {
+                return Err(WorldError::Heaped);
+            }
+            surveys.push(Survey { form, mover, obstacles, is_in_contact: false, landing: None });
+        }
+        surveys.iter_mut().for_each(|survey| survey.classify(slack));
+        // One that meets a body which the solver is moving must be solved with it, or the blow would be lost.
+        let is_solved = |survey: &Survey| {
+            let other = survey.landing.and_then(|(_, place)| Some(&surveys[survey.obstacles[place].flight?]));
+            survey.is_in_contact || other.is_some_and(|it| it.is_in_contact && it.mover.delta.length() > slack)
+        };
+        let (solved, airborne): (Vec<usize>, Vec<usize>) = (0..surveys.len()).partition(|it| is_solved(&surveys[*it]));
+        for (flight, survey) in airborne.into_iter().map(|place| (place, &surveys[place])) {
+            if let Some((impact, on)) = survey.landing.map(|(impact, place)| (impact, &survey.obstacles[place])) {
+                let contact = flights[flight].land(&survey.mover, impact, on, is_3d);
+                self.contacts.press([handles[flight], on.handle], contact);
+            }
+        }
+        if solved.is_empty() {
+            return Ok(solved);
+        }
+        let mut solver = Solver::new(is_3d);
+        solved.iter().for_each(|&place| solver.add_body(&flights[place], surveys[place].form));
+        for (body, &place) in solved.iter().enumerate() {
+            let still = surveys[place].obstacles.iter().filter(|obstacle| obstacle.flight.is_none());
+            still.for_each(|obstacle| solver.add_obstacle(obstacle, body));
+        }
+        solver.step(|pair, contact| self.contacts.press(pair, contact));
+        for (body, &place) in solved.iter().enumerate() {
+            let end = solver.result(body, flights[place].start);
+            flights[place].settle(end, surveys[place].form);
+        }
+        Ok(solved)
+    }
+}
