@@ -1,9 +1,11 @@
 -- The camera: it keeps the boy and his head in the picture, and fades what stands before them.
 local framing = {}
 
-local LAG = 0.3
+local OFFSET, LAG = vec(0, 11.5, 10.5), 0.3
 -- How far the view leans from the two of them toward the middle of the level.
-local TOWARD_MIDDLE = 0.35
+local TOWARD_MIDDLE = 0.5
+-- The largest level that shows at full size.
+local ROOM = vec(14, 0, 12)
 -- The share of the view, from its middle, within which both must stay.
 local SAFE = 0.68
 local FADED, FADE_PER_SECOND = 0.4, 4
@@ -24,11 +26,12 @@ local function focus(size: vector): vector
 	return vector.lerp(between, middle, TOWARD_MIDDLE) + vec(0, 0.4, -0.4)
 end
 
--- The closest zoom, up to 1, at which both are in the safe part of the view.
-local function closest_zoom(): number
+-- The closest zoom that suits the level and has both in the safe part of the view.
+local function closest_zoom(size: vector): number
 	local back, usual = vector.normalize(camera.offset), vector.magnitude(camera.offset)
 	local right = vector.normalize(vector.cross(vec(0, 1, 0), back))
-	local up, slope, distance = vector.cross(back, right), math.tan(camera.fov / 2) * SAFE, usual
+	local up, slope = vector.cross(back, right), math.tan(camera.fov / 2) * SAFE
+	local distance = usual * math.max(1, size.x / ROOM.x, size.z / ROOM.z)
 	for _, pos in subjects() do
 		local offset = pos - camera.pos
 		local across = math.abs(vector.dot(offset, right)) * world.view.y / world.view.x
@@ -57,15 +60,15 @@ end
 
 function framing.snap(size: vector)
 	table.clear(faded)
-	camera.pos = focus(size)
-	camera.zoom = closest_zoom()
+	camera.pos, camera.offset = focus(size), OFFSET
+	camera.zoom = closest_zoom(size)
 end
 
 function framing.follow(size: vector, dt: number)
 	local share = 1 - math.exp(-dt / LAG)
 	camera.pos = vector.lerp(camera.pos, focus(size), share)
 	-- It draws back at once and closes in gently, so that no throw outruns it.
-	local zoom = closest_zoom()
+	local zoom = closest_zoom(size)
 	camera.zoom = math.min(zoom, math.lerp(camera.zoom, zoom, share))
 	fade_blockers(dt)
 end

@@ -75,7 +75,7 @@ function layout.build(plan: Fields, field: string, origin: vector): vector
 	end)
 	for row, cells in grid do
 		for column in cells do
-			if not (grid[row + 1] and grid[row + 1][column] and cells[column - 1] and cells[column + 1]) then
+			if not (grid[row + 1] and grid[row + 1][column]) then
 				spawn("crag", { pos = origin + vec(column, 0, row) })
 			end
 		end

@@ -6,7 +6,7 @@ local ui = require("@std/ui")
 game {
 	dimensions = 3,
 	background = "#171233",
-	camera = { offset = vec(0, 10, 11), fov = 0.7 },
+	camera = { fov = 0.7 },
 	actions = {
 		move = { "wasd", "arrows", "left_stick", "dpad", "touch_left" },
 		throw = { "space", "pad_a", "touch_button" },

@@ -41,7 +41,7 @@ kind "homestead" {
 	is = { "scene" },
 	enter = function(_self: Entity)
 		layout.build(data("scenery.toml"), "home", vector.zero)
-		camera.pos, camera.zoom = vec(0.2, 1.2, 3.8), 1.05
+		camera.pos, camera.offset = vec(0.1, 1.3, 3.8), vec(0, 7, 14)
 	end,
 	update = function(self: Entity)
 		self.menu:update()

@@ -19,17 +19,17 @@ kind "land" {
 		self.top = self.pos
 		fill_cells(self, -SOIL_DEPTH - self.rise, 0)
 	end,
-	-- The turf overhangs a little, and lies just proud of the soil so that the two do not flicker.
+	-- The turf lies just proud of the soil so that the two do not flicker.
 	draw = function(self: Entity)
 		draw.shape(
-			box(self.size.x + 0.06, TURF, self.size.z + 0.06),
+			box(self.size.x + 0.01, TURF, self.size.z + 0.01),
 			self.top + vec(0, 0.01 - TURF / 2, 0),
 			{ color = "white", texture = "art/grass.svg", texture_size = 3, alpha = self.alpha }
 		)
 	end,
 }
 
--- The ragged rock under an island's rim.
+-- The ragged rock under the rim that faces the camera.
 kind "crag" {
 	fill = "#9a8fb8",
 	texture = "art/stone.svg",
@@ -78,7 +78,7 @@ kind "hedge" {
 	texture = "art/hedge.svg",
 	texture_size = 1.5,
 	bottom = 0,
-	top = 1,
+	top = 0.7,
 	spawned = function(self: Entity)
 		fill_cells(self, self.bottom, self.top)
 	end,
@@ -130,6 +130,6 @@ kind "bog" {
 	end,
 	draw = function(self: Entity)
 		local water = box(self.size.x, 0.7, self.size.z)
-		draw.shape(water, self.pos - vec(0, 0.05, 0), { color = "#1fae95", glow = 0.55, alpha = 0.85, shadow = false })
+		draw.shape(water, self.pos - vec(0, 0.05, 0), { color = "#1f9a6e", glow = 0.45, alpha = 0.85, shadow = false })
 	end,
 }
