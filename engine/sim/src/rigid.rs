@@ -224,6 +224,13 @@ impl World {
             let still = surveys[place].obstacles.iter().filter(|obstacle| obstacle.flight.is_none());
             still.for_each(|obstacle| solver.add_obstacle(obstacle, body));
         }
+        let is_resting = |place: usize| flights[place].start.vel.length() < surveys[place].form.gravity.length() * DT;
+        let is_stacked = |place: &usize| {
+            is_resting(*place) && surveys[*place].obstacles.iter().filter_map(|it| it.flight).any(is_resting)
+        };
+        if solved.iter().any(is_stacked) {
+            solver.rehearse(|body| is_resting(solved[body]));
+        }
         solver.step(|pair, contact| self.contacts.press(pair, contact));
         for (body, &place) in solved.iter().enumerate() {
             let end = solver.result(body, flights[place].start);

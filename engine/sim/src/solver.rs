@@ -74,6 +74,8 @@ pub(crate) struct Solver {
     /// The number of each piece, by its entity, its place and the address of its shape.
     pieces: FxHashMap<(Handle, [u64; 3], usize), usize>,
     upheld: Upheld,
+    /// Where each moving obstacle ends the tick.
+    goals: Vec<(RigidBodyHandle, Pose)>,
 }
 
 impl Solver {
@@ -84,7 +86,14 @@ impl Solver {
         (parameters.dt, parameters.length_unit, parameters.num_solver_iterations) = (DT, unit(is_3d), SUBSTEPS);
         (parameters.num_internal_pgs_iterations, parameters.num_internal_stabilization_iterations) = (PASSES, PASSES);
         parameters.normalized_allowed_linear_error = 0.001;
-        Self { world, is_3d, owners: Vec::new(), pieces: FxHashMap::default(), upheld: Upheld::default() }
+        Self {
+            world,
+            is_3d,
+            owners: Vec::new(),
+            pieces: FxHashMap::default(),
+            upheld: Upheld::default(),
+            goals: Vec::new(),
+        }
     }
 
     fn insert(
@@ -133,12 +142,34 @@ impl Solver {
             let hooks = if piece.one_way { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() };
             let collider = ColliderBuilder::new(rapier_shape(mover.shape, unit(self.is_3d))).active_hooks(hooks);
             let added = self.insert(*handle, RigidBodyBuilder::new(sort).pose(from), collider, form);
-            self.world.bodies[added].set_next_kinematic_position(to);
+            self.goals.extend((from != to).then_some((added, to)));
+        }
+    }
+
+    /// Lets the bodies of those numbers bear on each other for a tick, and puts them back. That leaves rapier the
+    /// impulses to start from which it would have had from the last tick. Without them, a stack creeps.
+    pub fn rehearse(&mut self, is_resting: impl Fn(usize) -> bool) {
+        let bodies = self.owners.iter().map(|(_, handle)| (*handle, &self.world.bodies[*handle]));
+        let starts = bodies
+            .filter(|(_, it)| it.is_dynamic())
+            .map(|(handle, it)| (handle, *it.position(), it.linvel(), it.angvel()));
+        let starts: Vec<_> = starts.collect();
+        (0..)
+            .zip(&starts)
+            .for_each(|(number, (handle, ..))| self.world.bodies[*handle].set_enabled(is_resting(number)));
+        self.world.step_with_events(&self.upheld, &());
+        for (handle, pose, vel, angular_vel) in starts {
+            let body = &mut self.world.bodies[handle];
+            body.set_enabled(true);
+            body.set_position(pose, true);
+            body.set_linvel(vel, true);
+            body.set_angvel(angular_vel, true);
         }
     }
 
     /// Plays the tick, and tells of each pair that pushed on each other.
     pub fn step(&mut self, mut pressed: impl FnMut(Pair, Contact)) {
+        self.goals.iter().for_each(|(body, goal)| self.world.bodies[*body].set_next_kinematic_position(*goal));
         self.world.step_with_events(&self.upheld, &());
         for pair in self.world.contact_pairs() {
             let (impulse, normal) = pair.max_impulse();
