@@ -108,6 +108,36 @@ fn check_finds_mistakes_in_code_that_never_runs() {
 }
 
 #[test]
+fn check_finds_misspelt_members_and_events_and_draws_but_lets_a_library_probe() {
+    let desk = Desk::new();
+    let main = "on('strat', function()\nworld.cout() end)\nlocal _ = loadstring or load, love and love.x, math.fancy or 1\non('draw', function() error('drawn') end)";
+    let found = desk.package("g", "", main).run("check g").fails(1, "drawn\n  --> g/main.lua:4");
+    assert!(found.err.contains("main.lua:1\n  help: did you mean \"start\"?"), "{found:?}");
+    assert!(found.err.contains("main.lua:2\n  help: did you mean \"count\"?"), "{found:?}");
+    assert_eq!(found.out, "3 errors, 0 warnings\n");
+}
+
+#[test]
+fn a_setting_that_does_not_exist_or_fit_is_a_wrong_call() {
+    let desk = Desk::new();
+    desk.package("g", "", "print(setting('pace', { default = 1, min = 1, max = 3 }))");
+    assert!(desk.run("run g --ticks 0 --set g.pace=2").ok().out.starts_with("2\n"));
+    desk.run("run g --ticks 0 --set g.pase=2").fails(2, "the settings are g.pace");
+    desk.run("run g --ticks 0 --set g.pace=4").fails(2, "from 1 to 3");
+}
+
+#[test]
+fn pack_leaves_out_its_own_earlier_zip() {
+    let desk = Desk::new();
+    let pack = || {
+        desk.run("pack g -o g/g-1.0.0.zip").ok();
+        std::fs::read(desk.path("g/g-1.0.0.zip")).unwrap()
+    };
+    desk.package("g", "", "print(1)");
+    assert_eq!(pack(), pack());
+}
+
+#[test]
 fn a_screenshot_shows_layers_tint_and_the_camera() {
     let desk = Desk::new();
     let main = "game { view = vec(100, 60), background = '#000040' }

@@ -74,3 +74,39 @@ fn a_saved_map_changes_around_the_player() {
     desk.write("g/m.tmx", map(5, 9));
     game.wait_for("rests at 156, coin at 9, 3 in all");
 }
+
+#[test]
+fn a_script_that_is_saved_empty_loses_no_state() {
+    let desk = Desk::new();
+    let mut game = Running::start(&mut desk.package("g", "", &source("'before'")).command("run g --watch"));
+    game.wait_for("3\tbefore");
+    desk.write("g/main.lua", "");
+    game.wait_for("the file has become empty");
+    desk.write("g/main.lua", source("'after'"));
+    let first = game.wait_for("after");
+    assert_eq!(first, format!("{}\tafter", game.seen.iter().filter(|line| line.ends_with("before")).count() + 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_run_and_still_writes_its_save() {
+    let desk = Desk::new();
+    let mut game = Running::start(&mut desk.package("g", "", &source("'on'")).command("run g --watch --save g.save"));
+    game.wait_for("3\ton");
+    let interrupt = format!("kill -INT {}", game.child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    let summary: serde_json::Value = serde_json::from_str(&game.wait_for("\"hash\"")).unwrap();
+    assert_eq!(desk.run("run g --ticks 0 --load g.save").ok().summary(), summary);
+}
+
+#[test]
+fn a_saved_model_is_read_again() {
+    let (desk, main) =
+        (Desk::new(), "kind 'k' { model = 'm.glb', animation = 'bend' }\non('start', function() spawn('k') end)");
+    let model = |name: &str| fs::read(crate::repository(&format!("tests/models/{name}"))).unwrap();
+    let mut game =
+        Running::start(&mut desk.package("g", "", main).write("g/m.glb", model("slide.glb")).command("run g --watch"));
+    game.wait_for("the model has [\"slide\"]");
+    desk.write("g/m.glb", "no model");
+    game.wait_for("it is not a glTF model");
+}

@@ -79,7 +79,7 @@ impl Viewpoint {
         let Some(lens) = self.lens else { return (self.pos + (point - view / 2.0) / self.zoom).extend(0.0) };
         let ray = lens.ray(point, view);
         let distance = Some((height - lens.eye().y) / ray.y).filter(|distance| (0.0..HORIZON).contains(distance));
-        (lens.eye() + ray * distance.unwrap_or(HORIZON)).with_y(height)
+        distance.map_or(lens.eye() + ray * HORIZON, |distance| (lens.eye() + ray * distance).with_y(height))
     }
 
     /// Where in the view a point of the world shows. In 3D, z is how far ahead of the eye it is.

@@ -4,6 +4,7 @@ mod edits;
 mod files;
 mod graphs;
 mod mods;
+mod mutations;
 mod rewind;
 mod rules;
 mod sandbox;

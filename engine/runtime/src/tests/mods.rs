@@ -73,6 +73,7 @@ fn a_failing_mod_is_named_and_switched_off_and_the_game_goes_on() {
         at_tick_3("coroutine.resume(coroutine.create(function() while true do end end))"),
         at_tick_3("table.sort({ 1, 2 }, function() while true do end end)"),
         at_tick_3("string.find(('a'):rep(5000), ('a-'):rep(30) .. 'b')"),
+        at_tick_3("local _ = setmetatable({}, { __index = function() while true do end end }).key"),
         at_tick_3("local function deeper() return 1 + deeper() end deeper()"),
         at_tick_3("local hoard = {} while true do pcall(function() table.insert(hoard, buffer.create(1e8)) end) end"),
         at_tick_3("while true do spawner.grid('k', { columns = 1000, rows = 1000, spacing = 1 }) end"),

@@ -67,8 +67,10 @@ fn a_bot_sees_the_game_but_can_change_nothing() {
 const CALLER: &str = r#"
     kind "k" { shape = circle(3), solid = true, sprite = "a.svg", touch = { k = function() end } }
     kind "c" { shape = box(4, 4), body = "character", gravity = vec(0, 900), update = function() end }
-    local OPTIONS = ([[pos vel angle spin count speed spread radius to columns rows spacing size seconds stop target high gravity drag
-        shape sprite frames frame fps scale layer color life pieces lifetime body solid region width font anchor offset lag min max]]):split(" ")
+    kind "r" { shape = box(2, 2), body = "rigid", gravity = vec(0, 9), touch = { k = function() end } }
+    local OPTIONS = ([[rotation angular_vel mass friction bounce kinematic direction range fov texture animation
+        pos vel angle spin count speed spread radius to columns rows spacing size seconds stop target high gravity drag
+        shape sprite frames frame fps scale layer color life pieces lifetime body solid region width font anchor offset lag min max]]):gsub("%s+", " "):split(" ")
     local function values()
         local cycle = {}
         cycle[1], cycle.k = cycle, cycle
@@ -76,7 +78,7 @@ const CALLER: &str = r#"
         dead:remove()
         return { 0 / 0, 1 / 0, -1 / 0, 1e300, -1, 0, 0.5, 3, 1e9, -1e9, 2 ^ 53, "", "k", "c", "a.svg", "m.tmx", "\255", true, false, {}, cycle, print,
             vec(0 / 0, 0), vec(1e9, -1e9, 1e9), vec(0, 0), vec(3, 4), vec(1e-40, 0), circle(1e9), point(), box(0, 0), { type = "circle" },
-            { vec(0, 0), vec(9, 0), vec(0, 9) }, { 1, 2 }, { "k" }, buffer.create(1), spawn("k"), spawn("c"), dead }
+            { vec(0, 0), vec(9, 0), vec(0, 9) }, { 1, 2 }, { "k" }, buffer.create(1), spawn("k"), spawn("c"), "r", "rigid", spawn("r"), dead }
     end
     local function bindings(entity)
         local all = { spawn, point, circle, box, capsule, polygon, tile_layer, data, emit, off, next, pairs, rawget, require, game, patch, setting,
@@ -86,7 +88,7 @@ const CALLER: &str = r#"
                 if type(member) == "function" and name ~= "restart" and name ~= "after" and name ~= "every" then table.insert(all, member) end
             end
         end
-        for _, name in { "is", "touching", "move", "attach", "detach", "cancel" } do table.insert(all, entity[name]) end
+        for _, name in { "is", "touching", "move", "attach", "detach", "cancel", "impulse", "force", "torque" } do table.insert(all, entity[name]) end
         return all
     end
     local pool, all
@@ -96,7 +98,7 @@ const CALLER: &str = r#"
             for place = 1, math.random(0, 4) do
                 arguments[place] = pool[math.random(#pool)]
                 if place > 1 and math.random() < 0.5 then
-                    arguments[1] = if math.random() < 0.5 then "k" else arguments[1]
+                    arguments[1] = if math.random() < 0.5 then (if math.random() < 0.5 then "k" else "r") else arguments[1]
                     arguments[place] = { pos = vec(1, 2), count = 2 }
                     for _ = 1, math.random(3) do arguments[place][OPTIONS[math.random(#OPTIONS)]] = pool[math.random(#pool)] end
                 end
@@ -117,17 +119,41 @@ const CALLER: &str = r#"
     <map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8"/>"#;
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(24))]
 
     #[test]
-    fn a_wild_argument_to_any_binding_is_at_worst_a_script_error(seed: u64) {
+    fn a_wild_argument_to_any_binding_is_at_worst_a_script_error(seed: u64, dimensions in 2..=3) {
         let start = Start::Fresh { seed, value: Plain::Nil, store: Default::default() };
-        let mut played = Played::of(Game::new(program(CALLER, &[]), start, Setup::default()));
+        let mut played = Played::of(Game::new(program(&format!("game {{ dimensions = {dimensions} }}{CALLER}"), &[]), start, Setup::default()));
         for _ in 0..10 {
             played.run(1).game.draw();
         }
         // Writes that reach the world only at motion can fail there, outside the `pcall`.
         prop_assert!(played.run(0).errors.iter().all(|error| error.message.contains("must be a vector")), "{:?}", played.errors);
         prop_assert!(played.game.snapshot().is_ok());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn rigid_bodies_of_any_size_mass_and_speed_never_crash(seed: u64, dimensions in 2..=3) {
+        let game = r#"
+            kind "thing" { touch = { thing = function() end } }
+            local function pick(list) return list[math.random(#list)] end
+            local function size() return pick { 0, 1e-30, 1e-3, 1, 1, 2, 50, 1e9 } end
+            local function way() return vec(size(), size(), size()) * pick { -1, 0, 1 } end
+            on("tick", function()
+                local shapes = { point(), circle(size()), box(size(), size(), size()), capsule(size(), size()), polygon { vec(0, 0), vec(9, 0), vec(0, 1e-3) } }
+                spawn("thing", {
+                    shape = pick(shapes), body = pick { "rigid", "rigid", "character", "free" }, solid = math.random() < 0.5,
+                    pos = way() * pick { 0, 1e-9, 1 }, vel = way(), gravity = way(), spin = size(), angular_vel = way(), rotation = way(),
+                    mass = math.max(size(), 1e-6), bounce = pick { 0, 1, 10 }, friction = pick { 0, 1000 }, lifetime = 0.2,
+                })
+            end)"#;
+        let start = Start::Fresh { seed, value: Plain::Nil, store: Default::default() };
+        let game = format!("game {{ dimensions = {dimensions} }}{game}");
+        Played::of(Game::new(program(&game, &[]), start, Setup::default())).verify(40);
     }
 }
