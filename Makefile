@@ -1,6 +1,6 @@
 # The Lua tools and the type checker are built once, outside the clone.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/reprise/tools
-LUA = $(shell find content engine scripts tests -name '*.lua' -not -path 'tests/bench/*')
+LUA = $(shell find content engine scripts tests -name '*.lua')
 LUA_SOURCE = $(foreach file,$(LUA),$(if $(findstring tests/,$(file)),,$(file)))
 REPRISE = cargo run --release --locked --quiet --
 
@@ -9,7 +9,7 @@ ifneq ($(shell uname -m),x86_64)
 export LUAU_CXXFLAGS = -ffp-contract=off
 endif
 
-.PHONY: play test lint replays
+.PHONY: play test lint replays bench
 
 # `make play GAME=kalindis` skips the launcher.
 play:
@@ -38,3 +38,9 @@ replays:
 		name=$$(basename $$file .replay); \
 		$(REPRISE) run $${name%.*} --bot $${name#*.} --ticks 120000 --record $$file || exit 1; \
 	done
+
+# The comparison needs love, xvfb-run and python3.
+bench:
+	cargo bench --locked --workspace --bench live
+	cargo build --release --locked
+	tests/bench/compare --reprise $(or $(CARGO_TARGET_DIR),target)/release/reprise

@@ -1,6 +1,7 @@
 //! Free flight: the one step that motion and prediction share, and the launch that reaches a target.
 
 use glam::{DVec3, Vec3};
+use wide::f32x4;
 
 /// The simulation's rate, whatever the display does.
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -37,6 +38,16 @@ impl Forces {
     #[inline]
     pub fn accelerate(&self, vel: Vec3) -> Vec3 {
         (vel + self.gravity * DT) * self.damping
+    }
+
+    /// [`Self::travel`] and [`Self::accelerate`] at once and with the same bits, for a velocity with a spin as its
+    /// fourth part. Returns the travel with the turn.
+    #[inline]
+    pub fn step(&self, velocity: &mut f32x4) -> f32x4 {
+        let gravity = f32x4::from(self.gravity.extend(0.0).to_array());
+        let travel = *velocity * DT + gravity * (0.5 * DT * DT);
+        *velocity = (*velocity + gravity * DT) * f32x4::from([self.damping, self.damping, self.damping, 1.0]);
+        travel
     }
 }
 

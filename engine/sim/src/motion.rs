@@ -68,9 +68,10 @@ impl World {
                     None => shift(before, poses, velocities.iter().map(|velocity| cast::<_, f32x4>(*velocity) * DT)),
                     Some(forces) => {
                         let steps = velocities.iter_mut().zip(&forces[run]).map(|(velocity, forces)| {
-                            let step = Pose { pos: forces.travel(velocity.vel), angle: velocity.spin * DT };
-                            velocity.vel = forces.accelerate(velocity.vel);
-                            cast(step)
+                            let mut lanes = cast(*velocity);
+                            let step = forces.step(&mut lanes);
+                            *velocity = cast(lanes);
+                            step
                         });
                         shift(before, poses, steps)
                     }

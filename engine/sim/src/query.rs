@@ -1,8 +1,10 @@
 //! Questions about the world as it stands: overlaps, rays, sweeps and predicted flights.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use reprise_geometry::{Bounds, DT, Forces, Impact, Mover, Outline, Shape, TICKS_PER_SECOND, gap, sweep, tolerance};
+use bytemuck::cast;
+use glam::{Vec2, Vec3};
+use reprise_geometry::{Bounds, Forces, Impact, Mover, Outline, Shape, TICKS_PER_SECOND, gap, sweep, tolerance};
 use smallvec::SmallVec;
+use wide::f32x4;
 
 use crate::body::{Body, Piece, Space, margin};
 use crate::character::{lands_on, skin, upward};
@@ -91,6 +93,16 @@ impl Search<'_> {
 fn hit(mover: &Mover, (impact, entity): (Impact, Handle)) -> Hit {
     let (pos, normal) = (mover.at(impact.time).as_vec3(), impact.normal.as_vec3());
     Hit { entity, pos, normal, time: impact.time }
+}
+
+/// A bit for each step of a path whose box meets `bounds`, which lie over x and the axis `across`.
+#[inline]
+fn steps_near(path: &[f32x4; TICKS_PER_LOOKUP + 1], bounds: Bounds, across: usize) -> u32 {
+    let (mut low, mut high) = ([f32::NEG_INFINITY; 4], [f32::INFINITY; 4]);
+    (low[0], low[across], high[0], high[across]) = (bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y);
+    let sides = path
+        .map(|pose| pose.simd_lt(f32x4::from(low)).to_bitmask() | pose.simd_gt(f32x4::from(high)).to_bitmask() << 4);
+    (0..TICKS_PER_LOOKUP).map(|step| u32::from(sides[step] & sides[step + 1] == 0) << step).sum()
 }
 
 impl World {
@@ -184,40 +196,35 @@ impl World {
     /// It takes the steps and makes the tests that [`Self::advance`] would.
     pub fn predict(&mut self, throw: &Throw, points: &mut Vec<Vec3>) -> Option<Hit> {
         let is_3d = self.is_3d();
-        let seen = |point: Vec3| if is_3d { point.xz() } else { point.xy() };
         let (search, point) = (self.search(throw.stop, throw.ignore), Shape::point());
         let (shape, forces) = (throw.form.shape().unwrap_or(&point), Forces::new(throw.form.gravity, throw.form.drag));
-        let Placement { mut pose, mut velocity } = throw.at;
-        let reach = if is_3d { shape.full_reach() } else { shape.reach() };
+        let (mut pose, mut velocity): (f32x4, f32x4) = (cast(throw.at.pose), cast(throw.at.velocity));
+        let (reach, across) = if is_3d { (shape.full_reach(), 2) } else { (shape.reach(), 1) };
         points.clear();
         while points.len() < throw.ticks as usize {
             let (done, count) = (points.len(), TICKS_PER_LOOKUP.min(throw.ticks as usize - points.len()));
-            let (mut path, mut angles) = ([seen(pose.pos); TICKS_PER_LOOKUP + 1], [pose.angle; TICKS_PER_LOOKUP + 1]);
-            let mut area = Bounds::between(path[0], path[0]);
-            points.extend((1..count + 1).map(|step| {
-                pose = Pose { pos: pose.pos + forces.travel(velocity.vel), angle: pose.angle + velocity.spin * DT };
-                velocity.vel = forces.accelerate(velocity.vel);
-                (path[step], angles[step]) = (seen(pose.pos), pose.angle);
-                area = area.join(Bounds { min: path[step], max: path[step] });
-                pose.pos
-            }));
-            let room = Vec2::splat(reach + 2.0 * skin(area.max.max(-area.min).extend(0.0).as_dvec3()) as f32);
+            let (mut path, mut low, mut high) = ([pose; TICKS_PER_LOOKUP + 1], pose, pose);
+            for next in &mut path[1..] {
+                pose += forces.step(&mut velocity);
+                (*next, low, high) = (pose, low.fast_min(pose), high.fast_max(pose));
+            }
+            let poses: [Pose; TICKS_PER_LOOKUP + 1] = path.map(cast);
+            points.extend(poses[1..=count].iter().map(|pose| pose.pos));
+            let [min, max] = [low, high].map(|corner| Vec2::new(corner.as_array()[0], corner.as_array()[across]));
+            let room = Vec2::splat(reach + 2.0 * skin(max.max(-min).extend(0.0).as_dvec3()) as f32);
             // Each obstacle with a bit for each tick whose step comes near it.
             let (mut near, mut any) = (SmallVec::<[(u32, u32); 8]>::new(), 0);
-            search.index.items(&area.grown(room), |item| {
+            search.index.items(&Bounds { min, max }.grown(room), |item| {
                 let bounds = search.index.bounds[item as usize].grown(room);
-                let steps = (0..TICKS_PER_LOOKUP)
-                    .map(|step| u32::from(bounds.meets(&Bounds::between(path[step], path[step + 1]))) << step);
-                let steps = steps.sum::<u32>() & ((1 << count) - 1);
+                let steps = steps_near(&path, bounds, across) & ((1 << count) - 1);
                 near.extend((steps != 0).then_some((item, steps)));
                 any |= steps;
             });
             while any != 0 {
                 let step = any.trailing_zeros() as usize;
-                let tick = done + step;
-                let from = tick.checked_sub(1).map_or(throw.at.pose.pos, |last| points[last]);
-                let rotations = [angles[step], angles[step + 1]].map(|angle| throw.tilt.extend(angle));
-                let mover = Mover::between(shape, [from, points[tick]], rotations, is_3d);
+                let (tick, ends) = (done + step, [poses[step], poses[step + 1]]);
+                let mover =
+                    Mover::between(shape, ends.map(|it| it.pos), ends.map(|it| throw.tilt.extend(it.angle)), is_3d);
                 let (mut first, close) = (None, near.iter().filter(|(_, steps)| steps >> step & 1 == 1));
                 for body in close.filter_map(|(item, _)| search.admit(search.index.current(*item, search.space)?)) {
                     let margin = margin(throw.form, search.space.form(&body), mover.from);

@@ -27,7 +27,7 @@ return function(): Fields
 		for place, control in action.controls :: { string } do
 			controls[place] = in_words(control)
 		end
-		local label = string.gsub(in_words(action.name), "^%l", string.upper)
+		local label = string.gsub(string.gsub(action.name, "_", " "), "^%l", string.upper)
 		table.insert(
 			items,
 			{ label = label, detail = table.concat(controls, "  ·  "), is_heading = true, height = 62 }

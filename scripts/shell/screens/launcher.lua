@@ -2,7 +2,7 @@
 local ui = require("@std/ui")
 local state = require("../state")
 
-local CARD_WIDTH, TEXT_HEIGHT, INSET = 380, 124, 8
+local NARROWEST, WIDEST, TEXT_HEIGHT, INSET = 280, 520, 140, 8
 
 local function card(about: Fields, width: number): Fields
 	local cover = vec(1, 9 / 16) * (width - 2 * INSET)
@@ -29,14 +29,14 @@ local function card(about: Fields, width: number): Fields
 			end
 			text(string.sub(about.title, 1, 40), 16, 22, ui.theme.text, "bold")
 			text(string.sub(about.description, 1, 130), 46, 14, ui.theme.faint)
-			text(status, 100, 14, ui.theme.accent, "bold")
+			text(status, 116, 14, ui.theme.accent, "bold")
 		end,
 	}
 end
 
 return function(): Fields
-	local columns = math.clamp((world.view.x - 46) // (CARD_WIDTH + 10), 1, 4)
-	local width = if columns > 1 then CARD_WIDTH else math.min(world.view.x - 56, 520)
+	local columns = math.clamp((world.view.x - 46) // (NARROWEST + 10), 1, 4)
+	local width = math.min((world.view.x - 46) // columns - 10, WIDEST)
 	local items: { any } = {}
 	for _, about in state.model.games :: { Fields } do
 		table.insert(items, card(about, width))
