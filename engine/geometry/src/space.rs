@@ -12,6 +12,8 @@ use crate::{Bounds, Gap, Impact, Mover, Shape, tolerance};
 const LEAST_STEP: f64 = 1.0 / 2048.0;
 /// Surfaces this near have met.
 const MET: f64 = 1e-9;
+/// An overlap this shallow is only a rest.
+const LEVEL: f64 = 1e-3;
 const MAX_STEPS: usize = 64;
 
 type Points = SmallVec<[DVec3; 8]>;
@@ -54,6 +56,21 @@ impl Core {
         ways
     }
 
+    /// The corner that lies furthest along a direction.
+    fn furthest(&self, way: DVec3) -> DVec3 {
+        self.corners.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or_default()
+    }
+
+    /// Whether it has a volume, and a point lies in that or on its surface.
+    fn holds(&self, point: DVec3) -> bool {
+        let (axis, face) = (self.axes.z_axis, &self.corners[..self.ring]);
+        let is_inside = |i: usize| (face[(i + 1) % self.ring] - face[i]).cross(point - face[i]).dot(axis) >= -MET;
+        self.is_prism()
+            && self.ring > 2
+            && point.dot(axis).abs() <= face[0].dot(axis) + MET
+            && (0..self.ring).all(is_inside)
+    }
+
     /// The least and the greatest extent along a direction.
     fn span(&self, way: DVec3) -> (f64, f64) {
         let along = self.corners.iter().map(|corner| corner.dot(way));
@@ -88,8 +105,14 @@ fn part(a: &Core, b: &Core, offset: DVec3) -> Gap {
         .zip(&ways)
         .filter(|(core, _)| core.is_prism())
         .flat_map(|(core, ways)| ways[1..].iter().map(|way| way.cross(core.axes.z_axis)).chain([core.axes.z_axis]));
+    let best @ Gap { distance, normal } = faces.fold(Gap { distance: f64::NEG_INFINITY, normal: DVec3::Y }, improve);
+    // Most often a corner of one lies over a face of the other, and then no other direction can be better.
+    let step = offset - normal * distance;
+    if distance > -LEVEL && (b.holds(a.furthest(-normal) + step) || a.holds(b.furthest(normal) - step)) {
+        return best;
+    }
     let crosses = ways[0].iter().flat_map(|own| ways[1].iter().map(|other| own.cross(*other)));
-    let best = faces.chain(crosses).fold(Gap { distance: f64::NEG_INFINITY, normal: DVec3::Y }, improve);
+    let best = crosses.fold(best, improve);
     if best.distance < 0.0 && [a, b].iter().any(|core| core.is_prism() && core.ring > 2) {
         return best;
     }
@@ -168,7 +191,7 @@ impl<'a> Pair<'a> {
 pub(crate) fn bounds(mover: &Mover, from_above: bool) -> Bounds {
     let ((orientation, turn), shape) = (turning(mover), mover.shape);
     let seen = |point: DVec3| if from_above { point.xz() } else { point.xy() }.as_vec2();
-    let body = if turn != DVec3::ZERO {
+    let body = if turn != DVec3::ZERO || shape.is_ball() {
         Bounds::default().grown(Vec2::splat(shape.full_reach()))
     } else {
         let corners = Core::new(shape, orientation).corners.into_iter().map(seen);
