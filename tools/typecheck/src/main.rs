@@ -17,7 +17,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut status = ExitCode::SUCCESS;
     for path in paths {
         let checked = checker.check(&read_to_string(&path)?.replace("require(", "untyped("))?;
-        for error in checked.errors().iter().filter(|error| !NARROWED_ANY.iter().any(|name| error.message.contains(name))) {
+        for error in
+            checked.errors().iter().filter(|error| !NARROWED_ANY.iter().any(|name| error.message.contains(name)))
+        {
             eprintln!("{path}:{}:{}: {}", error.line + 1, error.col + 1, error.message);
             status = ExitCode::FAILURE;
         }
