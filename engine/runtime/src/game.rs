@@ -205,9 +205,12 @@ impl Game {
         } else {
             self.history.forget_after(tick - 1, true);
         }
-        let input = self.history.inputs.get(tick).unwrap_or_default();
         while let (Some(vm), None) = (&mut self.vm, &self.fault) {
+            // After a failure near a cap, the game may have had to go back by more than a tick.
+            let next = vm.now() + 1;
+            let input = self.history.inputs.get(next).unwrap_or_default();
             match vm.tick(&input) {
+                Ok(()) if next < tick => drop(vm.take_output()),
                 Ok(()) => return self.finish_tick(tick),
                 Err(failure) => self.recover(failure, &input),
             }

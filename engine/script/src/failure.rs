@@ -1,9 +1,10 @@
 //! Turns what went wrong in Lua into a problem with a place, and decides which package is to blame.
 
 use reprise_packages::Problem;
+use reprise_sim::WorldError;
 
 use crate::host::Host;
-use crate::luau::{Frame, Lua, Trouble};
+use crate::luau::{Frame, Lua, MEMORY_SPENT, Trouble};
 use crate::program::{GAME, PackageId};
 
 const TRACEBACK_LINES: usize = 16;
@@ -31,6 +32,14 @@ pub struct Failure {
     pub is_vague: bool,
     /// If a mod is blamed for calling into the game, the place in the game where it went wrong.
     pub place_in_game: Option<String>,
+}
+
+impl Failure {
+    /// Whether something that all packages share ran out, so that whoever asked last may not be to blame.
+    pub fn is_exhaustion(&self) -> bool {
+        let of_world = [WorldError::Full, WorldError::Crowded, WorldError::Heaped].map(|error| error.to_string());
+        self.problem.message == MEMORY_SPENT || of_world.contains(&self.problem.message)
+    }
 }
 
 impl From<Problem> for Failure {

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use reprise_packages::Problem;
 use reprise_scene::{Music, Stage};
-use reprise_sim::Tick;
+use reprise_sim::{MAX_ENTITIES, Tick};
 
 use crate::api::effects::SOUNDS;
 use crate::arguments::Checked;
 use crate::bot::Bot;
 use crate::data::Patched;
 use crate::host::{Host, Phase, Play};
-use crate::luau::{Lua, Machine, Pinned};
+use crate::luau::{Lua, MAX_MEMORY, Machine, Pinned};
 use crate::modules::Realm;
 use crate::program::GAME;
 use crate::state::Base;
@@ -295,6 +295,11 @@ impl Vm {
     /// The bytes that Lua holds.
     pub fn memory(&self) -> usize {
         self.machine.memory()
+    }
+
+    /// How near it is to the cap on memory or on entities, from 0 to 1.
+    pub fn fullness(&self) -> f64 {
+        (self.memory() as f64 / MAX_MEMORY as f64).max(self.population() as f64 / f64::from(MAX_ENTITIES))
     }
 
     /// How the run ended, if it has.

@@ -32,7 +32,7 @@ pub use random::Random;
 pub use record::{EntityRecord, WorldRecord};
 pub use tiles::{TilePiece, Tiles};
 pub use timers::{Timer, TimerId, Timers};
-pub use world::{Newborn, World, WorldError};
+pub use world::{MAX_ENTITIES, Newborn, World, WorldError};
 
 /// A count of ticks since the game started.
 pub type Tick = u32;

@@ -12,7 +12,8 @@ use crate::entities::{Before, Entities, FormId, LookId, Mirror};
 use crate::index::Indexes;
 use crate::{EntityId, Form, Handle, KindId, Kinds, Placement, Pose, Sighting, Sightings, Tick, Velocity};
 
-const MAX_ENTITIES: u32 = 2_000_000;
+/// The cap on entities.
+pub const MAX_ENTITIES: u32 = 2_000_000;
 
 /// What the world refuses.
 #[derive(Debug, PartialEq, thiserror::Error)]

@@ -97,6 +97,27 @@ fn a_failing_mod_is_named_and_switched_off_and_the_game_goes_on() {
 }
 
 #[test]
+fn a_mod_that_uses_up_what_all_share_is_blamed_though_another_hits_the_limit() {
+    let game = "kind 's' { lifetime = 0.1 }
+        kind 'clock' { update = function() spawner.ring('s', { count = 2000, speed = 1 }); local _ = buffer.create(1e8) end }
+        on('start', function() spawn('clock') end)";
+    for (kind, greed) in [
+        ("shape = circle(5), touch = { k = function() end }", "spawner.ring('k', { count = 3000, speed = 0 })"),
+        ("shape = circle(5), body = 'rigid'", "spawner.ring('k', { count = 3000, speed = 0 })"),
+        ("", "spawner.ring('k', { count = 1999000, speed = 0 })"),
+        ("", "hoard = buffer.create(1024 ^ 3 - 5e7)"),
+    ] {
+        let bad = format!("kind 'k' {{ {kind} }} on('tick', function() if world.tick == 1 then {greed} end end)");
+        let harmless = "kind 'k' {} on('tick', function() spawn('k') end)";
+        let mut played = Played::modded(game, &[("a", harmless), ("bad", &bad), ("c", harmless), ("d", harmless)]);
+        assert_eq!((played.run(4).game.now(), played.game.program().mods().len()), (4, 3), "{greed}");
+        assert!(played.error().starts_with("bad"), "{greed}: {}", played.error());
+    }
+    let full = "kind 's' {} on('tick', function() spawner.ring('s', { count = 1100000, speed = 0 }) end)";
+    assert!(Played::modded(full, &[("a", "")]).run(3).error().starts_with("g/main.lua:1"));
+}
+
+#[test]
 fn a_fault_of_the_game_is_not_laid_on_a_mod_that_only_wraps_it() {
     let broken = GAME.replace("return points * 2", "assert(world.tick < 3); return points * 2");
     let wrapper = "local rules = require('@g/rules')\nlocal score = rules.score\nrules.score = function(points) return score(points) end";

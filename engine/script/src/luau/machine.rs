@@ -13,7 +13,8 @@ use super::watchdog::Leash;
 use super::{Frame, Lua, Pinned, Trouble, Value};
 use crate::host::Host;
 
-const MAX_MEMORY: usize = 1 << 30;
+pub const MEMORY_SPENT: &str = "the scripts use more than 1 GiB of memory";
+pub const MAX_MEMORY: usize = 1 << 30;
 const ALIGN: usize = 16;
 /// Creation numbers are kept for spans of this many bytes, one for each 16, which is the smallest object.
 const SPAN: usize = 1 << 14;
@@ -124,7 +125,7 @@ impl Shared {
     /// The cap that the running call has hit.
     fn broken_cap(&self) -> Option<String> {
         if self.out_of_memory.get() {
-            return Some("the scripts use more than 1 GiB of memory".into());
+            return Some(MEMORY_SPENT.into());
         }
         self.leash.get()?.overrun().map(|seconds| format!("the scripts ran for more than {seconds} s at a stretch"))
     }

@@ -16,7 +16,7 @@ mod watchdog;
 
 pub use anchors::{Anchor, Anchors, Pinned};
 pub use function::{Cell, Code, Function};
-pub use machine::Machine;
+pub use machine::{MAX_MEMORY, MEMORY_SPENT, Machine};
 pub use parse::{What, compile, walk_syntax};
 pub use stack::{Binding, Frame, Lua, Outcome, Trouble};
 pub use table::Table;
