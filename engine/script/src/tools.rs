@@ -66,7 +66,10 @@ impl Vm {
         let every = world.all(&world.kinds_in(&Filter::Any));
         let ranked = every.into_iter().filter_map(|handle| {
             let distance = viewpoint.to_view(world.pose(handle).pos, view).truncate().distance(point);
-            (distance <= reach || under.binary_search(&handle).is_ok()).then_some((distance, handle.id))
+            let is_under = under.binary_search(&handle).is_ok();
+            // In 3D, what the ray meets hides whatever else is near.
+            let hides = is_under && viewpoint.lens.is_some() && distance <= 2.0 * reach;
+            (distance <= reach || is_under).then_some((if hides { 0.0 } else { distance }, handle.id))
         });
         ranked.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
     }
