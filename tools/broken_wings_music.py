@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from broken_wings_synth import (
+from synth import (
     RATE,
     Rng,
     Signal,

@@ -5,13 +5,11 @@ Run `python3 tools/broken_wings_sound.py`. It needs numpy and oggenc (vorbis-too
 All randomness is seeded, so a second run writes the same files.
 """
 
-import subprocess
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from broken_wings_music import TRACKS
-from broken_wings_synth import (
-    RATE,
+from synth import (
     Rng,
     Signal,
     band,
@@ -29,10 +27,10 @@ from broken_wings_synth import (
     sweep,
     times,
     tremolo,
+    write_ogg,
 )
 
 SEED = 7
-FOLDER = Path(__file__).resolve().parent.parent / "content/games/broken_wings/sound"
 
 
 def chime(notes: str, gap: float, hold: float = 0.1) -> Signal:
@@ -134,15 +132,8 @@ def effects(rng: Rng) -> dict[str, tuple[Signal, float, float]]:
     }
 
 
-def encode(name: str, signal: Signal, peak: float, quality: float) -> None:
-    samples = np.round(signal / np.abs(signal).max() * peak * 32767).astype("<i2")
-    command = ["oggenc", "--quiet", "--raw", f"--raw-rate={RATE}", f"--raw-chan={signal.ndim}"]
-    command += [f"--quality={quality}", f"--serial={SEED}", f"--output={FOLDER / name}.ogg", "-"]
-    subprocess.run(command, input=samples.tobytes(), check=True)
-
-
 def main() -> None:
-    FOLDER.mkdir(parents=True, exist_ok=True)
+    encode = partial(write_ogg, "broken_wings", SEED)
     rng = np.random.default_rng(SEED)
     for name, (signal, peak, room) in effects(rng).items():
         signal = np.concatenate([signal, np.zeros_like(times(0.6 * room + 0.03))])

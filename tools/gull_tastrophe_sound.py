@@ -5,12 +5,11 @@ Run `python3 tools/gull_tastrophe_sound.py`. It needs numpy and oggenc (vorbis-t
 All randomness is seeded, so a second run writes the same files.
 """
 
-import subprocess
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from broken_wings_music import Loop
-from broken_wings_synth import (
+from synth import (
     RATE,
     TAU,
     Rng,
@@ -31,10 +30,10 @@ from broken_wings_synth import (
     sweep,
     times,
     tremolo,
+    write_ogg,
 )
 
 SEED = 11
-FOLDER = Path(__file__).resolve().parent.parent / "content/games/gull_tastrophe/sound"
 
 
 def organ(frequency: float, seconds: float) -> Signal:
@@ -156,15 +155,8 @@ def effects(rng: Rng) -> dict[str, tuple[Signal, float]]:
     }
 
 
-def encode(name: str, signal: Signal, peak: float, quality: float) -> None:
-    samples = np.round(signal / np.abs(signal).max() * peak * 32767).astype("<i2")
-    command = ["oggenc", "--quiet", "--raw", f"--raw-rate={RATE}", f"--raw-chan={signal.ndim}"]
-    command += [f"--quality={quality}", f"--serial={SEED}", f"--output={FOLDER / name}.ogg", "-"]
-    subprocess.run(command, input=samples.tobytes(), check=True)
-
-
 def main() -> None:
-    FOLDER.mkdir(parents=True, exist_ok=True)
+    encode = partial(write_ogg, "gull_tastrophe", SEED)
     for name, (signal, peak) in effects(np.random.default_rng(SEED)).items():
         encode(name, fade(signal, 0.002, 0.02), peak, 3)
     for track in (promenade, chase, siege):

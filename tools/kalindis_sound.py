@@ -5,13 +5,11 @@ Run `python3 tools/kalindis_sound.py`. It needs numpy and oggenc (vorbis-tools).
 All randomness is seeded, so a second run writes the same files.
 """
 
-import subprocess
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from broken_wings_music import Loop
-from broken_wings_synth import (
-    RATE,
+from synth import (
     TAU,
     Rng,
     Signal,
@@ -29,10 +27,10 @@ from broken_wings_synth import (
     sweep,
     times,
     tremolo,
+    write_ogg,
 )
 
 SEED = 11
-FOLDER = Path(__file__).resolve().parent.parent / "content/games/kalindis/sound"
 # A pentatonic scale in the music's key, so that jumps in any order make a tune.
 JUMP_NOTES = ("D4", "E4", "F#4", "A4", "B4")
 
@@ -105,15 +103,8 @@ def music(rng: Rng) -> Signal:
     return loop.finish(0.4)
 
 
-def encode(name: str, signal: Signal, peak: float) -> None:
-    samples = np.round(signal / np.abs(signal).max() * peak * 32767).astype("<i2")
-    command = ["oggenc", "--quiet", "--raw", f"--raw-rate={RATE}", f"--raw-chan={signal.ndim}"]
-    command += ["--quality=2", f"--serial={SEED}", f"--output={FOLDER / name}.ogg", "-"]
-    subprocess.run(command, input=samples.tobytes(), check=True)
-
-
 def main() -> None:
-    FOLDER.mkdir(parents=True, exist_ok=True)
+    encode = partial(write_ogg, "kalindis", SEED)
     rng = np.random.default_rng(SEED)
     for name, (signal, peak) in effects(rng).items():
         echoing = reverb(rng, np.concatenate([signal, np.zeros_like(times(0.4))]), 0.5, 0.35)

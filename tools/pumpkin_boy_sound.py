@@ -5,12 +5,11 @@ Run `python3 tools/pumpkin_boy_sound.py`. It needs numpy and oggenc (vorbis-tool
 All randomness is seeded, so a second run writes the same files.
 """
 
-import subprocess
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from broken_wings_music import CHORDS, Instrument, render
-from broken_wings_synth import (
+from synth import (
     RATE,
     TAU,
     Rng,
@@ -29,10 +28,10 @@ from broken_wings_synth import (
     sweep,
     times,
     tremolo,
+    write_ogg,
 )
 
 SEED = 31
-FOLDER = Path(__file__).resolve().parent.parent / "content/games/pumpkin_boy/sound"
 BEAT = 60 / 126
 # One chord and three beats of tune to a bar. A note is "A4:1.5" (beats; one if left out).
 HARMONY = """Dm Dm Gm Dm Bb Gm A A  Dm Dm Gm Dm Eb A Dm Dm
@@ -159,15 +158,8 @@ def music(rng: Rng) -> Signal:
     return np.stack([reverb(rng, channel, 2.4, 0.5) for channel in mix], axis=1)
 
 
-def encode(name: str, signal: Signal, peak: float) -> None:
-    samples = np.round(signal / np.abs(signal).max() * peak * 32767).astype("<i2")
-    command = ["oggenc", "--quiet", "--raw", f"--raw-rate={RATE}", f"--raw-chan={signal.ndim}"]
-    command += ["--quality=2", f"--serial={SEED}", f"--output={FOLDER / name}.ogg", "-"]
-    subprocess.run(command, input=samples.tobytes(), check=True)
-
-
 def main() -> None:
-    FOLDER.mkdir(parents=True, exist_ok=True)
+    encode = partial(write_ogg, "pumpkin_boy", SEED)
     rng = np.random.default_rng(SEED)
     for name, (signal, peak) in effects(rng).items():
         echoing = reverb(rng, np.concatenate([signal, np.zeros_like(times(0.3))]), 0.4, 0.25)

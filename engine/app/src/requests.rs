@@ -172,7 +172,6 @@ impl App {
             self.notices.add(Tone::Plain, format!("Installed {} {}", package.manifest.title, package.manifest.version));
             if package.manifest.game.is_some() {
                 self.library.switch(&mut self.preferences, package.id(), true)?;
-                self.preferences.write(&self.library.home)?;
                 self.apply_mods(None)?;
             }
             // The shell holds the covers, so it is made again.

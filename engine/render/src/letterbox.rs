@@ -26,9 +26,4 @@ impl Letterbox {
     pub fn to_view(&self, pixel: Vec2) -> Vec2 {
         (pixel - self.corner) / self.scale
     }
-
-    /// The pixel at a point of the view.
-    pub fn to_pixel(&self, point: Vec2) -> Vec2 {
-        self.corner + point * self.scale
-    }
 }

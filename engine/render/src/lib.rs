@@ -9,6 +9,7 @@ mod pipelines;
 mod scenery;
 mod screen;
 mod screenshot;
+mod table;
 
 pub use gpu::{Gpu, RenderError};
 pub use letterbox::Letterbox;

@@ -7,6 +7,7 @@ use reprise_scene::{Color, DrawList, Instance, Paint, Picture, Style};
 
 use crate::atlas::{Atlas, Region};
 use crate::scenery::SceneryPainter;
+use crate::table::Table;
 use crate::{Gpu, Letterbox};
 
 /// These three match `sprites.wgsl`.
@@ -30,10 +31,9 @@ const MAX_EXACT_GLYPH: f32 = 64.0;
 pub struct Painter {
     pipeline: wgpu::RenderPipeline,
     atlas: Atlas,
-    frame: wgpu::Buffer,
     /// The size of the target.
     pixels: UVec2,
-    styles: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    styles: Table,
     instances: Option<wgpu::Buffer>,
     /// Each with its page.
     calls: Vec<(u32, Range<u32>)>,
@@ -77,50 +77,24 @@ impl Painter {
             blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             write_mask: wgpu::ColorWrites::COLOR,
         };
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("sprites"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[Some(instance)],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(target)],
-            }),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        let (atlas, frame) =
-            (Atlas::new(gpu, pipeline.get_bind_group_layout(1)), buffer(gpu, 32, wgpu::BufferUsages::UNIFORM));
-        Self {
-            pipeline,
-            atlas,
-            frame,
-            pixels: UVec2::ONE,
-            styles: None,
-            instances: None,
-            calls: Vec::new(),
-            format,
-            scenery: None,
-        }
+        let (targets, buffers) = ([Some(target)], [Some(instance)]);
+        let mut described = crate::pipelines::plain(&module, &targets);
+        (described.vertex.buffers, described.primitive.topology) = (&buffers, wgpu::PrimitiveTopology::TriangleStrip);
+        let pipeline = gpu.device.create_render_pipeline(&described);
+        let atlas = Atlas::new(gpu, pipeline.get_bind_group_layout(1));
+        let styles = Table::new(gpu, pipeline.get_bind_group_layout(0), size_of::<[Vec4; 2]>());
+        Self { pipeline, atlas, pixels: UVec2::ONE, styles, instances: None, calls: Vec::new(), format, scenery: None }
     }
 
     /// Hands the GPU a draw list, to be shown that many pixels large. Do this again when either changes.
     pub fn prepare(&mut self, gpu: &Gpu, list: &DrawList, pixels: UVec2) {
         self.pixels = pixels;
+        let place = Letterbox::new(list.view, pixels);
         if list.camera[1].lens.is_some() {
-            let size = Letterbox::new(list.view, pixels).size.as_uvec2();
+            let size = place.size.as_uvec2();
             self.scenery.get_or_insert_with(|| SceneryPainter::new(gpu, self.format)).prepare(gpu, &list.scenery, size);
         }
-        let (window, limits) = (Letterbox::new(list.view, pixels).scale, gpu.device.limits());
+        let (window, limits) = (place.scale, gpu.device.limits());
         let zoom = |style: &Style| list.camera[1].zoom_at(style.parallax);
         let raster = |style: &Style| {
             let Paint::Picture(picture, source) = &style.paint else { return UVec2::ZERO };
@@ -141,9 +115,8 @@ impl Painter {
         let pack = |(style, raster): (&Style, UVec2)| {
             self.pack(gpu, list, style, raster, window * zoom(style)).unwrap_or_default()
         };
-        let (mut packed, pages): (Vec<PackedStyle>, Vec<Option<u32>>) = styles.iter().zip(rasters).map(pack).unzip();
-        packed.resize(packed.len().next_multiple_of(STYLES_PER_ROW).max(STYLES_PER_ROW), PackedStyle::default());
-        self.upload_styles(gpu, &packed);
+        let (packed, pages): (Vec<PackedStyle>, Vec<Option<u32>>) = styles.iter().zip(rasters).map(pack).unzip();
+        self.styles.upload(gpu, packed, STYLES_PER_ROW);
         self.upload_instances(gpu, list, &pages);
     }
 
@@ -204,24 +177,6 @@ impl Painter {
         })
     }
 
-    fn upload_styles(&mut self, gpu: &Gpu, packed: &[PackedStyle]) {
-        let size = UVec2::new(STYLES_PER_ROW as u32 * 5, (packed.len() / STYLES_PER_ROW) as u32);
-        self.styles.take_if(|(texture, _)| texture.height() < size.y);
-        let (texture, _) = self.styles.get_or_insert_with(|| {
-            let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-            let texture = gpu.texture(size.with_y(size.y.next_power_of_two()), wgpu::TextureFormat::Rgba32Float, usage);
-            let view = texture.create_view(&Default::default());
-            (
-                texture,
-                gpu.bind(
-                    &self.pipeline.get_bind_group_layout(0),
-                    [self.frame.as_entire_binding(), wgpu::BindingResource::TextureView(&view)],
-                ),
-            )
-        });
-        gpu.upload(texture, UVec2::ZERO, size, bytemuck::cast_slice(packed));
-    }
-
     fn upload_instances(&mut self, gpu: &Gpu, list: &DrawList, pages: &[Option<u32>]) {
         let runs = list.runs();
         let bytes = runs.iter().map(|(run, _)| size_of_val(*run) as u64).sum::<u64>();
@@ -248,7 +203,7 @@ impl Painter {
     pub fn paint(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, list: &DrawList, blend: f32) {
         let (place, [from, to]) = (Letterbox::new(list.view, self.pixels), list.camera);
         let camera = from.pos.lerp(to.pos, blend).extend(from.zoom + (to.zoom - from.zoom) * blend).extend(blend);
-        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&[camera, corners(list.view, place.size)]));
+        gpu.queue.write_buffer(&self.styles.uniforms, 0, bytemuck::bytes_of(&[camera, corners(list.view, place.size)]));
         pass.set_viewport(place.corner.x, place.corner.y, place.size.x, place.size.y, 0.0, 1.0);
         let mut done = 0;
         if let Some((scenery, lens)) = self.scenery.as_ref().zip(to.lens) {
@@ -261,7 +216,7 @@ impl Painter {
 
     /// Draws a stretch of the instances.
     fn paint_flat(&self, pass: &mut wgpu::RenderPass, stretch: Range<u32>) {
-        let (Some((_, styles)), Some(instances)) = (&self.styles, &self.instances) else { return };
+        let (Some(styles), Some(instances)) = (self.styles.group(), &self.instances) else { return };
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, styles, &[]);
         let calls = self.calls.iter().map(|(page, all)| (page, all.start.max(stretch.start)..all.end.min(stretch.end)));

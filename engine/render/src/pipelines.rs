@@ -28,7 +28,7 @@ fn layout(gpu: &Gpu, types: &[BindingType]) -> wgpu::BindGroupLayout {
 }
 
 /// A pipeline with no inputs, no depth and one sample.
-fn plain<'a>(
+pub(crate) fn plain<'a>(
     module: &'a wgpu::ShaderModule,
     targets: &'a [Option<wgpu::ColorTargetState>],
 ) -> wgpu::RenderPipelineDescriptor<'a> {

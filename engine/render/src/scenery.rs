@@ -12,6 +12,7 @@ use crate::gpu::describe;
 use crate::models::Models;
 use crate::painter::buffer;
 use crate::pipelines::{COLOR, DEPTH, Pipelines, SAMPLES};
+use crate::table::Table;
 
 /// These three match `scenery.wgsl`.
 const MAX_LIGHTS: usize = 16;
@@ -24,6 +25,7 @@ struct Frame {
     lights: [[Vec4; 2]; MAX_LIGHTS],
 }
 
+const MAX_BONES: usize = 2048 * BONES_PER_ROW;
 const SHADOW_SIDE: u32 = 2048;
 
 /// What the world is drawn on, at one size.
@@ -38,9 +40,8 @@ struct Targets {
 pub(crate) struct SceneryPainter {
     pipelines: Pipelines,
     models: Models,
-    frame: wgpu::Buffer,
     shadows: (wgpu::TextureView, wgpu::BindGroup),
-    bones: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    bones: Table,
     figures: Option<wgpu::Buffer>,
     targets: Option<Targets>,
     calls: Vec<(Batch, Range<u32>)>,
@@ -116,10 +117,9 @@ impl SceneryPainter {
             gpu.bind(&pipelines.layouts[2], [BindingResource::TextureView(&map), BindingResource::Sampler(&comparing)]);
         Self {
             models: Models::new(gpu, pipelines.layouts[1].clone()),
-            frame: buffer(gpu, size_of::<Frame>() as u64, wgpu::BufferUsages::UNIFORM),
+            bones: Table::new(gpu, pipelines.layouts[0].clone(), size_of::<Frame>()),
             pipelines,
             shadows: (map, group),
-            bones: None,
             figures: None,
             targets: None,
             calls: Vec::new(),
@@ -140,7 +140,7 @@ impl SceneryPainter {
                 group,
             }
         });
-        self.upload_bones(gpu, scenery);
+        self.bones.upload(gpu, scenery.bones.iter().take(MAX_BONES).copied().collect(), BONES_PER_ROW);
         let room = gpu.device.limits().max_buffer_size as usize / size_of::<Figure>() / 2;
         let shown = &scenery.figures[..scenery.figures.len().min(room)];
         let figures: Vec<Figure> = shown.iter().map(|(_, figure)| *figure).collect();
@@ -161,26 +161,6 @@ impl SceneryPainter {
         }
     }
 
-    fn upload_bones(&mut self, gpu: &Gpu, scenery: &Scenery) {
-        let rows = scenery.bones.len().div_ceil(BONES_PER_ROW).clamp(1, 2048);
-        let (mut bones, size) = (scenery.bones.clone(), UVec2::new(BONES_PER_ROW as u32 * 3, rows as u32));
-        bones.resize(rows * BONES_PER_ROW, Default::default());
-        self.bones.take_if(|(texture, _)| texture.height() < size.y);
-        let (texture, _) = self.bones.get_or_insert_with(|| {
-            let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-            let texture = gpu.texture(size.with_y(size.y.next_power_of_two()), wgpu::TextureFormat::Rgba32Float, usage);
-            let view = texture.create_view(&Default::default());
-            (
-                texture,
-                gpu.bind(
-                    &self.pipelines.layouts[0],
-                    [self.frame.as_entire_binding(), BindingResource::TextureView(&view)],
-                ),
-            )
-        });
-        gpu.upload(texture, UVec2::ZERO, size, bytemuck::cast_slice(&bones));
-    }
-
     /// Draws each part that `wanted` accepts, given its batch and whether it blends.
     fn draw(&self, pass: &mut wgpu::RenderPass, figures: &wgpu::Buffer, wanted: impl Fn(&Batch, bool) -> bool) {
         for (batch, range) in &self.calls {
@@ -199,11 +179,11 @@ impl SceneryPainter {
 
     /// Submits the drawing of what was prepared, and has `onto` lay the result over its viewport.
     pub fn paint(&self, gpu: &Gpu, onto: &mut wgpu::RenderPass, scenery: &Scenery, lens: &Lens, blend: f32) {
-        let (Some(targets), Some((_, group)), Some(figures)) = (&self.targets, &self.bones, &self.figures) else {
+        let (Some(targets), Some(group), Some(figures)) = (&self.targets, self.bones.group(), &self.figures) else {
             return;
         };
         let frame = frame(scenery, lens, targets.size.x as f32 / targets.size.y as f32, blend);
-        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+        gpu.queue.write_buffer(&self.bones.uniforms, 0, bytemuck::bytes_of(&frame));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let depth_stencil_attachment = cleared(&self.shadows.0, 1.0, wgpu::StoreOp::Store);
         let mut pass =

@@ -86,12 +86,18 @@ impl Game {
         }
     }
 
+    /// Plays a tick from a snapshot under other code, in a VM of its own. `None` if it does not get as far as the tick.
+    fn trial(&self, program: &Rc<Program>, before: &Snapshot, input: &Input) -> Option<Result<Vm, Failure>> {
+        let mut vm = self.load(program, self.setup.options).ok()?;
+        vm.restore(before).ok()?;
+        Some(vm.tick(input).map(|()| vm))
+    }
+
     /// If the tick fails at the same place in the game without the mod that is blamed, the fault is the game's.
     fn games_own_failure(&mut self, failure: &Failure, input: &Input) -> Option<Failure> {
         let (place, before) = (failure.place_in_game.as_ref()?, self.snapshot().ok()?);
-        let mut vm = self.load(&Rc::new(self.program.without(&failure.problem.package)), self.setup.options).ok()?;
-        vm.restore(&before).ok()?;
-        vm.tick(input).err().filter(|without| without.problem.place() == *place)
+        let played = self.trial(&Rc::new(self.program.without(&failure.problem.package)), &before, input)?;
+        played.err().filter(|without| without.problem.place() == *place)
     }
 
     /// When something shared has run out, the mod without which the tick plays with much more room, found by halving.
@@ -103,9 +109,7 @@ impl Game {
         let before = (is_shared && has_other_suspect).then(|| self.snapshot().ok())??;
         let fullness_without = |gone: &[Arc<Package>]| {
             let rest = gone.iter().fold(program.clone(), |rest, it| Rc::new(rest.without(it.id())));
-            let mut vm = self.load(&rest, self.setup.options).ok();
-            let played = vm.as_mut().and_then(|vm| vm.restore(&before).and_then(|()| vm.tick(input)).ok());
-            played.and(vm).map_or(1.0, |vm| vm.fullness())
+            self.trial(&rest, &before, input).and_then(Result::ok).map_or(1.0, |vm| vm.fullness())
         };
         let mut suspects = Some(program.mods()).filter(|all| fullness_without(all) < 1.0 - RELIEF)?;
         while suspects.len() > 1 {

@@ -39,11 +39,6 @@ impl Control {
         let unknown = || Problem::new(format!("no control named \"{name}\"")).help(reserved.or_else(help));
         Self::all().find(|control| control.0.eq_ignore_ascii_case(name)).ok_or_else(unknown)
     }
-
-    /// Whether it gives a direction.
-    pub fn is_stick(self) -> bool {
-        STICKS.split_whitespace().any(|stick| stick == self.0)
-    }
 }
 
 /// Something that the player can do.

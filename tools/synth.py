@@ -1,4 +1,7 @@
-"""Oscillators, filters and instruments for the Broken Wings sounds."""
+"""Oscillators, filters, instruments and the encoder that every game's sounds share."""
+
+import subprocess
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -126,3 +129,13 @@ def bass(frequency: float, seconds: float) -> Signal:
 def kick() -> Signal:
     t = times(0.3)
     return decay(np.sin(TAU * (48 * t + 3.2 * (1 - np.exp(-32 * t)))), 13)
+
+
+def write_ogg(game: str, seed: int, name: str, signal: Signal, peak: float, quality: int = 2) -> None:
+    """Writes into a game's sound folder. The seed stands in for the stream's random serial number."""
+    folder = Path(__file__).resolve().parent.parent / "content/games" / game / "sound"
+    folder.mkdir(parents=True, exist_ok=True)
+    samples = np.round(signal / np.abs(signal).max() * peak * 32767).astype("<i2")
+    command = ["oggenc", "--quiet", "--raw", f"--raw-rate={RATE}", f"--raw-chan={signal.ndim}"]
+    command += [f"--quality={quality}", f"--serial={seed}", f"--output={folder / name}.ogg", "-"]
+    subprocess.run(command, input=samples.tobytes(), check=True)
