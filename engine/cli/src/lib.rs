@@ -21,6 +21,7 @@ use crate::outcome::Status;
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
+    reprise_script::lead_cores();
     let library = Library { home: Home::find() };
     let result = match Arguments::parse().command {
         None => play::launcher(library),

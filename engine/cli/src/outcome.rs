@@ -76,7 +76,7 @@ impl Transcript {
     /// Writes the closing line. `times` are those of the ticks to report on.
     pub fn close(mut self, game: &mut Game, times: Option<&mut [Duration]>) -> Status {
         self.relay(game);
-        let hash = game.snapshot().map(|snapshot| format!("{:016x}", snapshot.hash()));
+        let hash = game.hash().map(|hash| format!("{hash:016x}"));
         let hash = hash.map_err(|problem| game.fault().is_none().then(|| self.error(problem))).ok();
         let timings = times.map(|times| {
             times.sort_unstable();

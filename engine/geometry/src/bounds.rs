@@ -49,6 +49,13 @@ impl Bounds {
             & (other.min.y <= self.max.y)
     }
 
+    /// The longer side of a middling one of `boxes`, from a sample.
+    pub(crate) fn typical_size(boxes: &[Self]) -> f32 {
+        let mut sample: Vec<f32> = boxes.iter().step_by(boxes.len() / 15 + 1).map(|b| b.size().max_element()).collect();
+        sample.sort_by(f32::total_cmp);
+        sample.get(sample.len() / 2).map_or(1.0, |median| median.max(5e-4))
+    }
+
     /// Width and height.
     #[inline]
     pub fn size(&self) -> Vec2 {

@@ -1,61 +1,146 @@
-//! A coarse picture of where a set of boxes lies. One look-up clears a small mover that is near none of them.
+//! A coarse picture of where a set of shapes lies. One look-up clears a small mover that is near none of them.
 
-use glam::Vec2;
-use wide::f32x4;
+use bytemuck::cast;
+use glam::{IVec2, Vec2};
+use wide::{f32x4, f64x2, i16x8, i32x8, u8x16};
 
-use crate::Bounds;
+use crate::{Bounds, Mover};
 
 const SIDE: usize = 256;
+/// Adding this to an `f32` rounds it to a whole number, which its low bits then hold.
+const ROUNDER: f32 = 12_582_912.0;
+/// That works for cell numbers well past this one.
+const MAX_CELLS: f32 = 1_048_576.0;
+/// A box of up to this many cells is marked whole. In a larger one, the shape itself is traced.
+const SMALL: i64 = 400;
+/// The mark of a cell that several shapes are near, or one whose number does not fit.
+const SHARED: u8 = u8::MAX;
 
-/// Marks every place from which a box of the set is within some reach.
+/// A turned box with round corners that holds all that a shape covers in its motion.
+#[derive(Clone, Copy)]
+struct Slab {
+    centre: Vec2,
+    /// Turns the world's axes into its own.
+    back: Vec2,
+    half: Vec2,
+    radius: f32,
+}
+
+impl Slab {
+    /// `bounds` stand in for a mover that is unknown or not flat. The slab grows by `reach` along each axis.
+    fn new(bounds: Bounds, mover: Option<Mover>, reach: f32) -> Self {
+        let room = (bounds.padded(reach).padded(0.0).size() - bounds.size()).length() / 2.0;
+        let Some(mover) = mover.filter(|mover| mover.depth.is_none()) else {
+            return Self { centre: bounds.min.midpoint(bounds.max), back: Vec2::X, half: bounds.size() / 2.0, radius: room };
+        };
+        let core = mover.shape.corners().iter().fold(Bounds::EMPTY, |all, it| all.join(Bounds::between(*it, *it)));
+        let (facing, swing) = (mover.facing.as_vec2(), mover.turn.abs() as f32 * mover.shape.reach());
+        Self {
+            centre: mover.at(0.5).truncate().as_vec2() + facing.rotate(core.min.midpoint(core.max)),
+            back: facing * Vec2::new(1.0, -1.0),
+            half: core.size() / 2.0,
+            radius: mover.shape.radius() + mover.delta.length() as f32 / 2.0 + swing + room,
+        }
+    }
+
+    /// Negative inside.
+    #[inline]
+    fn distance(&self, point: Vec2) -> f32 {
+        let beyond = self.back.rotate(point - self.centre).abs() - self.half;
+        beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0) - self.radius
+    }
+}
+
+/// Marks every place from which a shape of the set is within some reach. It wraps around at its edges,
+/// so a far-flung world gets cells as fine as a compact one.
 pub struct Cover {
-    cells: Box<[bool; SIDE * SIDE]>,
-    origin: Vec2,
-    cells_per_unit: Vec2,
+    /// 0, [`SHARED`], or the number of the one shape that is near, counted from 1.
+    cells: Box<[u8; SIDE * SIDE]>,
+    cells_per_unit: f32,
+    slabs: Vec<Slab>,
+    /// How many more cells may be marked.
+    budget: i64,
 }
 
 impl Cover {
-    /// `None` if the boxes would mark so much that the picture could not pay for itself.
-    pub fn new(boxes: &[Bounds], reach: f32) -> Option<Self> {
+    /// `boxes` hold the shapes, and `mover` gives the one of that number if it is a single shape. `reach` counts
+    /// along each axis. `None` if so much would be marked that the picture could not pay for itself.
+    pub fn new<'a>(boxes: &[Bounds], reach: f32, mover: impl Fn(usize) -> Option<Mover<'a>>) -> Option<Self> {
         let padded = || boxes.iter().map(|bounds| bounds.padded(reach).padded(0.0));
         let extent = Some(padded().fold(Bounds::EMPTY, Bounds::join)).filter(|extent| extent.size().is_finite())?;
-        // The outermost cells stay clear, and stand for everything beyond.
-        let cell = extent.size() / (SIDE as f32 - 3.0);
-        let mut cover =
-            Self { cells: Box::new([false; _]), origin: extent.min - cell * 1.5, cells_per_unit: cell.recip() };
-        let mut budget = 4 * SIDE * SIDE;
-        for Bounds { min, max } in padded() {
-            let [first, last, ..] =
-                cover.cells_at([min.x, max.x, 0.0, 0.0].into(), [min.y, max.y, 0.0, 0.0].into()).map(usize::from);
-            let width = last % SIDE - first % SIDE + 1;
-            budget = budget.checked_sub(width * (last / SIDE - first / SIDE + 1))?;
-            (first..=last).step_by(SIDE).for_each(|start| cover.cells[start..start + width].fill(true));
+        // Cells of this size mark a few in a hundred, however the shapes are spread.
+        let fine = (Bounds::typical_size(boxes) + 2.0 * reach) * ((boxes.len() as f32).sqrt() / 32.0).max(0.25);
+        let fine = fine.max(extent.max.max(-extent.min).max_element() / MAX_CELLS);
+        [fine, fine.max(extent.size().max_element() / SIDE as f32)].into_iter().find_map(|cell| {
+            let (cells, budget) = (Box::new([0; _]), 2 * (SIDE * SIDE) as i64);
+            let mut cover = Self { cells, cells_per_unit: cell.recip(), slabs: Vec::new(), budget };
+            for (item, Bounds { min, max }) in padded().enumerate() {
+                let (mark, slab) = (u8::try_from(item + 1).unwrap_or(SHARED), Slab::new(boxes[item], mover(item), reach));
+                cover.slabs.extend((mark != SHARED).then_some(slab));
+                let ends = [min, max].map(|end| (end * cover.cells_per_unit + ROUNDER - ROUNDER).as_ivec2());
+                cover.trace(ends, SMALL, (mark, &slab))?;
+            }
+            Some(cover)
+        })
+    }
+
+    /// Marks the cells from one to another that a slab may meet, halving the block until it is `small`.
+    fn trace(&mut self, [first, last]: [IVec2; 2], small: i64, shape @ (mark, slab): (u8, &Slab)) -> Option<()> {
+        let size = last - first + 1;
+        if size.as_i64vec2().element_product() > small {
+            let gap = slab.distance((first + last).as_vec2() / 2.0 / self.cells_per_unit);
+            let radius = (size + 1).as_vec2().length() / 2.0 / self.cells_per_unit;
+            self.budget = Some(self.budget - 4).filter(|left| *left > 0)?;
+            if gap > radius {
+                return Some(());
+            } else if gap > -radius {
+                let axis = if size.x > size.y { IVec2::X } else { IVec2::Y };
+                let halves = [[first, last - axis * (size - size / 2)], [first + axis * (size / 2), last]];
+                return halves.into_iter().try_for_each(|half| self.trace(half, 16, shape));
+            }
         }
-        Some(cover)
+        let [width, height] = size.to_array().map(|cells| (cells as usize).min(SIDE));
+        self.budget = Some(self.budget - (width * height) as i64).filter(|left| *left > 0)?;
+        for row in (first.y..).take(height) {
+            for column in (first.x..).take(width) {
+                let cell = &mut self.cells[row as usize % SIDE * SIDE + column as usize % SIDE];
+                *cell = if *cell == 0 || *cell == mark { mark } else { SHARED };
+            }
+        }
+        Some(())
     }
 
     #[inline]
-    fn cells_at(&self, x: f32x4, y: f32x4) -> [u16; 4] {
-        let along = |values: f32x4, origin: f32, scale: f32| {
-            ((values - origin) * scale).fast_max(f32x4::ZERO).fast_min(f32x4::splat(SIDE as f32 - 1.0)).fast_trunc_int()
+    fn cells_of<const ACROSS: usize>(&self, points: &[[f32; 4]; 8]) -> [u16; 8] {
+        let two = |at: usize| {
+            let pair = |point: [f32; 4]| cast::<_, f64>([point[0], point[ACROSS]]);
+            cast::<_, f32x4>(f64x2::from([pair(points[at]), pair(points[at + 1])])) * self.cells_per_unit + ROUNDER
         };
-        let (column, row) =
-            (along(x, self.origin.x, self.cells_per_unit.x), along(y, self.origin.y, self.cells_per_unit.y));
-        ((row << SIDE.ilog2()) | column).to_array().map(|cell| cell as u16)
+        let four = |at: usize| i16x8::from_i32x8_saturate(cast::<_, i32x8>([two(at), two(at + 2)]) & i32x8::splat(255));
+        cast(u8x16::narrow_i16x8(four(0), four(4)))
     }
 
-    /// Adds to `near` the place in the list of each point that it cannot clear. Only x and y, the first two, count.
-    pub fn sift(&self, points: &[[f32; 4]], near: &mut Vec<u32>) {
-        let (fours, rest) = points.as_chunks::<4>();
-        for (first, four) in (0..).step_by(4).zip(fours) {
-            let [x, y, ..] = f32x4::transpose(four.map(f32x4::from));
-            let marks = self.cells_at(x, y).map(|cell| self.cells[usize::from(cell)]);
-            if marks[0] | marks[1] | marks[2] | marks[3] {
-                near.extend((first..).zip(marks).filter(|(_, is_marked)| *is_marked).map(|(place, _)| place));
+    /// Adds to `near` the place in the list of each point that it cannot clear. Its x and its part `ACROSS` count.
+    pub fn sift<const ACROSS: usize>(&self, points: &[[f32; 4]], near: &mut Vec<u32>) {
+        // All of a block is looked up first, so that the loop over its points has no branch to mispredict.
+        for (block, first) in points.chunks(256).zip((0..).step_by(256)) {
+            let ((eights, rest), mut cells, mut marks) = (block.as_chunks::<8>(), [0u16; 256], [0u8; 256]);
+            cells.as_chunks_mut().0.iter_mut().zip(eights).for_each(|(out, eight)| *out = self.cells_of::<ACROSS>(eight));
+            (eights.len() * 8..).zip(rest).for_each(|(at, point)| cells[at] = self.cells_of::<ACROSS>(&[*point; 8])[0]);
+            marks.iter_mut().zip(cells).for_each(|(mark, cell)| *mark = self.cells[usize::from(cell)]);
+            marks[block.len()..].fill(0);
+            for (sixty_four, start) in cast::<_, [[u8x16; 4]; 4]>(marks).iter().zip((0..).step_by(64)) {
+                let clear = |word: u64, marks: &u8x16| word << 16 | u64::from(marks.simd_eq(u8x16::splat(0)).to_bitmask());
+                let mut word = !sixty_four.iter().rfold(0, clear);
+                while word != 0 {
+                    let at = start + word.trailing_zeros() as usize;
+                    let (point, slab) = (block[at], self.slabs.get(usize::from(marks[at]) - 1));
+                    if slab.is_none_or(|slab| slab.distance(Vec2::new(point[0], point[ACROSS])) <= 0.0) {
+                        near.push(first + at as u32);
+                    }
+                    word &= word - 1;
+                }
             }
         }
-        let is_marked =
-            |[x, y, ..]: &[f32; 4]| self.cells[usize::from(self.cells_at(f32x4::splat(*x), f32x4::splat(*y))[0])];
-        near.extend((fours.len() as u32 * 4..).zip(rest).filter(|(_, point)| is_marked(point)).map(|(place, _)| place));
     }
 }

@@ -50,9 +50,7 @@ struct Level {
 impl Grid {
     /// Indexes `boxes`, reusing the memory of the last build.
     pub fn rebuild(&mut self, boxes: &[Bounds]) {
-        let mut sample: Vec<f32> = boxes.iter().step_by(boxes.len() / 15 + 1).map(|b| b.size().max_element()).collect();
-        sample.sort_by(f32::total_cmp);
-        let smallest_limit = sample.get(sample.len() / 2).map_or(1.0, |median| (median * 2.0).max(1e-3));
+        let smallest_limit = Bounds::typical_size(boxes) * 2.0;
         self.levels.iter_mut().for_each(|level| level.loose.clear());
         for (item, &bounds) in boxes.iter().enumerate() {
             let (size, mut limit, mut level) = (bounds.size().max_element(), smallest_limit, 0);
@@ -76,11 +74,13 @@ impl Grid {
         }
     }
 
-    /// Visits each pair of items whose boxes meet, once, in no particular order, until `visit` returns false.
-    pub fn pairs(&self, mut visit: impl FnMut(u32, u32) -> bool) {
+    /// Visits pairs of items whose boxes meet, in no particular order, until `visit` returns false.
+    /// Any `share`s that together span the list's length once give each pair once.
+    pub fn pairs(&self, mut share: Range<usize>, mut visit: impl FnMut(u32, u32) -> bool) {
         let mut going = true;
         for (index, level) in self.levels.iter().enumerate() {
-            for position in 0..level.loose.len() {
+            let count = level.loose.len();
+            for position in share.start..share.end.min(count) {
                 let (bounds, item) = (level.bounds(position), level.items[position]);
                 let mut meet = |other: u32| going = going && visit(item, other);
                 level.neighbours_ahead(position, &bounds, &mut meet);
@@ -91,6 +91,7 @@ impl Grid {
                     return;
                 }
             }
+            share = share.start.saturating_sub(count)..share.end.saturating_sub(count);
         }
     }
 }

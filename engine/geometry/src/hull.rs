@@ -34,6 +34,17 @@ impl Hull {
         self.corners.iter().scan(last, |from, &to| Some((*from, to - std::mem::replace(from, to))))
     }
 
+    /// Whether both points lie well outside one side. It settles most near misses, with no root and no division.
+    #[inline]
+    pub fn clears(&self, points: [DVec2; 2]) -> bool {
+        let room = (self.radius + 0.01) * 1.001;
+        self.edges().fold(false, |clears, (from, edge)| {
+            let [a, b] = points.map(|point| (point - from).perp_dot(edge));
+            let least = if a < b { a } else { b };
+            clears | (least * least.abs() > room * room * edge.length_squared())
+        })
+    }
+
     /// The signed distance of a point from the surface.
     pub fn gap(&self, point: DVec2) -> Gap {
         let mut face = Gap { distance: f64::NEG_INFINITY, normal: DVec2::NEG_Y };

@@ -84,6 +84,9 @@ fn straight(a: &Flat, b: &Flat, margin: f64, during: Range<f64>) -> Option<Impac
         }
     } else {
         let hull = Hull::between(a.shape, a.facing, b.shape, b.facing, margin);
+        if hull.clears([offset, offset + delta * (during.end - during.start)]) {
+            return None;
+        }
         let start = hull.gap(offset);
         if start.distance <= 1e-9 {
             already(start)

@@ -142,21 +142,47 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
+    fn a_cover_clears_no_point_that_a_shape_comes_near_and_most_others(
+        bodies in prop::collection::vec(body(), 1..20),
+        (length, angle) in (10.0..9000f32, -4.0..4f32),
+        far in prop_oneof![Just(Vec2::ZERO), place(1e6)],
+        points in prop::collection::vec(place(1.0), 600),
+    ) {
+        let plank = Body { outline: Outline::Box(Vec3::new(length, 9.0, 0.0)), from: far, to: far, angle, turn: 0.0 };
+        let bodies: Vec<_> = bodies.into_iter().chain([plank]).collect();
+        let shapes: Vec<_> = bodies.iter().map(|body| Shape::new(&body.outline).unwrap()).collect();
+        let movers: Vec<_> = bodies.iter().zip(&shapes).map(|(body, shape)| body.mover(shape)).collect();
+        let boxes: Vec<_> = movers.iter().map(Mover::bounds).collect();
+        let along = |it: &Vec2| far + Vec2::from_angle(angle).rotate(*it * Vec2::new(length * 0.6, 15.0));
+        let spread = |(number, it): (usize, &Vec2)| [*it * 150.0, along(it), *it * 30_000.0][number % 3];
+        let points: Vec<_> = points.iter().enumerate().map(spread).map(|it| [it.x, it.y, 0.0, 0.0]).collect();
+        let (mut near, square) = (Vec::new(), Shape::new(&Outline::Box(Vec3::splat(6.0))).unwrap());
+        Cover::new(&boxes, 3.0, |item| Some(movers[item])).unwrap().sift::<1>(&points, &mut near);
+        for (place, [x, y, ..]) in (0..).zip(&points).filter(|(place, _)| !near.contains(place)) {
+            let around = Mover::still(&square, Vec2::new(*x, *y), 0.0);
+            prop_assert!(movers.iter().all(|mover| sweep(&around, mover, 0.0, 0.0..1.0).is_none()), "point {}", place);
+        }
+        prop_assert!(near.iter().filter(|place| *place % 3 == 2).count() < 40);
+    }
+
+    #[test]
     fn the_broad_phase_agrees_with_a_double_loop(boxes in boxes(), areas in boxes()) {
         let mut grid = Grid::default();
         grid.rebuild(&areas);
         grid.rebuild(&boxes);
         let meeting = |area: Bounds| (0..boxes.len() as u32).filter(|&i| boxes[i as usize].meets(&area)).collect::<Vec<_>>();
         let mut pairs = Vec::new();
-        grid.pairs(|a, b| {
-            pairs.push((a.min(b), a.max(b)));
-            true
-        });
+        for share in [0..boxes.len() / 3, boxes.len() / 3..boxes.len()] {
+            grid.pairs(share, |a, b| {
+                pairs.push((a.min(b), a.max(b)));
+                true
+            });
+        }
         pairs.sort_unstable();
         let expected = (0..).zip(&boxes).flat_map(|(a, area)| meeting(*area).into_iter().filter(move |b| *b > a).map(move |b| (a, b)));
         prop_assert_eq!(pairs, expected.collect::<Vec<_>>());
         let (mut near, corners) = (Vec::new(), areas.iter().map(|area| [area.min.x, area.min.y, 0.0, 0.0]).collect::<Vec<_>>());
-        let cover = Cover::new(&boxes, 8.0).inspect(|cover| cover.sift(&corners, &mut near));
+        let cover = Cover::new(&boxes, 8.0, |_| None).inspect(|cover| cover.sift::<1>(&corners, &mut near));
         for (place, area) in (0..).zip(areas) {
             let mut found = Vec::new();
             grid.query(&area, |item| found.push(item));

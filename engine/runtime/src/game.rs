@@ -10,7 +10,7 @@ use reprise_scene::Stage;
 use reprise_script::{Failure, Input, Options, Plain, Program, Snapshot, Store, Tick, Vm};
 use serde::{Deserialize, Serialize};
 
-use crate::history::{History, TICKS_BETWEEN_KEYFRAMES};
+use crate::history::History;
 use crate::inputs::Inputs;
 use crate::replay::{Recording, Replay};
 
@@ -135,7 +135,7 @@ impl Game {
 
     /// Makes a VM the running one, after something from outside has changed the game.
     pub(crate) fn adopt(&mut self, vm: Vm, snapshot: &Snapshot) {
-        self.history.add(snapshot, vm.program(), true);
+        self.history.add_break(snapshot, vm.program());
         (self.program, self.vm, self.fault) = (vm.program().clone(), Some(vm), None);
         self.collect_output();
     }
@@ -180,6 +180,7 @@ impl Game {
     /// Begins a new run of the same code, with the same store.
     pub fn restart(&mut self, seed: u64, value: Plain) {
         let store = self.vm.take().map(|vm| vm.store().clone()).unwrap_or_default();
+        self.collect_keyframe(true);
         self.recording = Recording::new(Start::Fresh { seed, value, store }, &self.program);
         self.stage.borrow_mut().begin_tick(0);
         self.reports.push(Report::Restarted);
@@ -217,24 +218,30 @@ impl Game {
         }
     }
 
+    fn collect_keyframe(&mut self, wait: bool) {
+        self.history.collect(wait).inspect(|(tick, hash)| self.recording.note_hash(*tick, *hash));
+    }
+
     fn finish_tick(&mut self, tick: Tick) {
-        let restart = self.collect_output();
-        let Some(vm) = &mut self.vm else { return };
-        let is_keyframe = self.history.before(tick).is_none_or(|last| tick - last.tick >= TICKS_BETWEEN_KEYFRAMES);
-        if self.setup.record_closely {
+        let (restart, is_keyframe, is_close) = (self.collect_output(), self.history.is_due(tick), self.setup.record_closely);
+        self.collect_keyframe(is_keyframe);
+        let Some((blueprint, vm)) = self.vm.as_mut().and_then(|vm| Some((vm.blueprint()?, vm))) else { return };
+        if is_close {
             self.recording.note_pulse(tick, vm.pulse());
         }
-        if is_keyframe || restart.is_some() || (self.setup.record_closely && tick.is_multiple_of(TICKS_BETWEEN_HASHES))
-        {
-            let snapshot = match vm.snapshot() {
-                Ok(snapshot) => snapshot,
+        if is_keyframe || restart.is_some() || (is_close && tick.is_multiple_of(TICKS_BETWEEN_HASHES)) {
+            let draft = match vm.draft() {
+                Ok(draft) => draft,
                 Err(failure) => return self.recover_unsavable(failure),
             };
-            self.recording.note_hash(tick, snapshot.hash());
-            if let Some(value) = restart {
-                self.restart(snapshot.hash(), value);
-            } else if is_keyframe {
-                self.history.add(&snapshot, vm.program(), false);
+            let hash = if is_keyframe && restart.is_none() {
+                self.history.add(draft, blueprint, vm.program().clone(), is_close)
+            } else {
+                Some(draft.write(std::io::sink()))
+            };
+            hash.inspect(|hash| self.recording.note_hash(tick, *hash));
+            if let Some((seed, value)) = hash.zip(restart) {
+                self.restart(seed, value);
             }
         }
     }
@@ -321,10 +328,19 @@ impl Game {
         Ok(result)
     }
 
+    fn started(&mut self) -> Result<&mut Vm, Problem> {
+        self.vm.as_mut().ok_or_else(|| self.fault.clone().unwrap_or_default())
+    }
+
     /// All of its state.
     pub fn snapshot(&mut self) -> Result<Snapshot, Problem> {
-        let unstarted = || self.fault.clone().unwrap_or_default();
-        self.vm.as_mut().ok_or_else(unstarted)?.snapshot().map_err(|failure| failure.problem)
+        self.started()?.snapshot().map_err(|failure| failure.problem)
+    }
+
+    /// The hash of all of its state.
+    pub fn hash(&mut self) -> Result<u64, Problem> {
+        self.collect_keyframe(true);
+        Ok(self.started()?.draft().map_err(|failure| failure.problem)?.write(std::io::sink()))
     }
 
     /// The running VM, to look at. `None` if the game never started.

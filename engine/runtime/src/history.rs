@@ -1,15 +1,20 @@
 //! The past of a run: a snapshot every few seconds, and every input. Any past tick is a restore and a short run.
 
+use std::io::{Read, Write};
 use std::rc::Rc;
+use std::thread::JoinHandle;
 
-use reprise_script::{Blueprint, Program, Snapshot, Tick};
+use lz4_flex::frame::{FrameDecoder, FrameEncoder};
+use reprise_script::{Blueprint, Draft, Program, Snapshot, Tick};
 
 use crate::inputs::Inputs;
 
-pub(crate) const TICKS_BETWEEN_KEYFRAMES: Tick = 240;
+const TICKS_BETWEEN_KEYFRAMES: Tick = 240;
 /// Keyframes older than this many ticks go: fifteen minutes.
 const HORIZON: Tick = 15 * 3600;
-const KEYFRAME_BUDGET: usize = 96 << 20;
+const KEYFRAME_BUDGET: usize = 64 << 20;
+/// A draft of more entities and objects than this is packed on another thread.
+const LARGE: usize = 2000;
 /// Past this, inputs older than the oldest keyframe go, and a replay can no longer start from the beginning.
 const INPUT_BUDGET: usize = 16 << 20;
 
@@ -24,21 +29,33 @@ pub(crate) struct Keyframe {
 
 impl Keyframe {
     pub fn snapshot(&self) -> Snapshot {
-        let bytes = lz4_flex::decompress_size_prepended(&self.packed).expect("it was packed here");
+        let mut bytes = Vec::new();
+        FrameDecoder::new(&self.packed[..]).read_to_end(&mut bytes).expect("it was packed here");
         Snapshot { blueprint: self.blueprint.clone(), tick: self.tick, bytes }
     }
+}
+
+/// What `write` writes, compressed, and what it returns.
+fn pack<T>(write: impl FnOnce(&mut FrameEncoder<Vec<u8>>) -> T) -> (Vec<u8>, T) {
+    let mut encoder = FrameEncoder::new(Vec::new());
+    let result = write(&mut encoder);
+    let mut packed = encoder.finish().expect("a list takes any bytes");
+    packed.shrink_to_fit();
+    (packed, result)
 }
 
 #[derive(Default)]
 pub(crate) struct History {
     /// By tick.
     keyframes: Vec<Keyframe>,
+    /// A keyframe whose bytes and hash another thread is making. Until it has, an earlier one serves.
+    pending: Option<(Keyframe, JoinHandle<(Vec<u8>, u64)>)>,
     pub inputs: Inputs,
 }
 
 impl History {
     pub fn new(inputs: Inputs) -> Self {
-        Self { keyframes: Vec::new(), inputs }
+        Self { inputs, ..Self::default() }
     }
 
     /// The first tick that can be returned to.
@@ -58,20 +75,52 @@ impl History {
 
     /// Forgets the keyframes after `tick`; with `from_break`, only from the first of them that is a break.
     pub fn forget_after(&mut self, tick: Tick, from_break: bool) {
+        self.pending.take_if(|(keyframe, _)| keyframe.tick > tick);
         let later = self.keyframes.partition_point(|keyframe| keyframe.tick <= tick);
         let spared = self.keyframes[later..].iter().take_while(|keyframe| from_break && !keyframe.is_break).count();
         self.keyframes.truncate(later + spared);
     }
 
-    /// A break takes the place of every keyframe from its tick on.
-    pub fn add(&mut self, snapshot: &Snapshot, program: &Rc<Program>, is_break: bool) {
-        let (tick, mut packed) = (snapshot.tick, lz4_flex::compress_prepend_size(&snapshot.bytes));
-        packed.shrink_to_fit();
-        self.keyframes.retain(|keyframe| keyframe.tick < tick || (!is_break && keyframe.tick > tick));
-        let place = self.keyframes.partition_point(|keyframe| keyframe.tick < tick);
-        let keyframe =
-            Keyframe { tick, program: program.clone(), is_break, blueprint: snapshot.blueprint.clone(), packed };
-        self.keyframes.insert(place, keyframe);
+    /// Adds a keyframe at which something from outside happened. It takes the place of every one from its tick on.
+    pub fn add_break(&mut self, snapshot: &Snapshot, program: &Rc<Program>) {
+        let (tick, blueprint) = (snapshot.tick, snapshot.blueprint.clone());
+        let (packed, _) = pack(|out| out.write_all(&snapshot.bytes));
+        self.pending = None;
+        self.keyframes.retain(|keyframe| keyframe.tick < tick);
+        self.insert(Keyframe { tick, program: program.clone(), is_break: true, blueprint, packed });
+    }
+
+    /// Whether it is time for a keyframe.
+    pub fn is_due(&self, tick: Tick) -> bool {
+        let known = self.before(tick).into_iter().chain(self.pending.as_ref().map(|(keyframe, _)| keyframe));
+        known.map(|keyframe| keyframe.tick).max().is_none_or(|last| tick >= last + TICKS_BETWEEN_KEYFRAMES)
+    }
+
+    /// Adds a keyframe of play. Returns its hash, unless that is left to [`Self::collect`].
+    pub fn add(&mut self, draft: Draft, blueprint: Rc<Blueprint>, program: Rc<Program>, at_once: bool) -> Option<u64> {
+        let keyframe = Keyframe { tick: draft.tick(), program, is_break: false, blueprint, packed: Vec::new() };
+        let (is_large, finish) = (draft.size() > LARGE, || pack(|out| draft.write(out)));
+        if is_large && !at_once {
+            self.pending = Some((keyframe, std::thread::spawn(finish)));
+            return None;
+        }
+        let (packed, hash) = finish();
+        self.insert(Keyframe { packed, ..keyframe });
+        Some(hash)
+    }
+
+    /// Takes in the pending keyframe if it is ready, or with `wait`, once it is. Returns its tick and its hash.
+    pub fn collect(&mut self, wait: bool) -> Option<(Tick, u64)> {
+        let (keyframe, thread) = self.pending.take_if(|(_, thread)| wait || thread.is_finished())?;
+        let (tick, (packed, hash)) = (keyframe.tick, thread.join().ok()?);
+        self.insert(Keyframe { packed, ..keyframe });
+        Some((tick, hash))
+    }
+
+    fn insert(&mut self, keyframe: Keyframe) {
+        let tick = keyframe.tick;
+        self.keyframes.retain(|other| other.tick != tick);
+        self.keyframes.insert(self.keyframes.partition_point(|other| other.tick < tick), keyframe);
         self.keep_to_budget(tick);
     }
 

@@ -79,7 +79,7 @@ impl Stored for Replay {
 impl Game {
     /// A replay from the start of the run, or from the last change that came from outside it, to the present tick.
     pub fn replay(&mut self) -> Option<Replay> {
-        let hash = self.snapshot().ok()?.hash();
+        let hash = self.hash().ok()?;
         // After an error, the replay goes on into the tick that failed.
         let mut replay = self.replay_until(self.now() + Tick::from(self.fault.is_some()))?;
         replay.recording.note_hash(self.now(), hash);
@@ -216,7 +216,7 @@ impl Playback {
         let hash =
             recording.hashes.binary_search_by_key(&now, |(tick, _)| *tick).ok().map(|place| recording.hashes[place].1);
         let holds =
-            |game: &mut Game| hash.is_none_or(|hash| game.snapshot().is_ok_and(|snapshot| snapshot.hash() == hash));
+            |game: &mut Game| hash.is_none_or(|hash| game.hash() == Ok(hash));
         let mut agrees = self.verdict != Verdict::Faithful || holds(&mut self.game);
         for (_, id) in recording.stops.iter().filter(|(tick, _)| *tick == now) {
             self.game.go_on_with(Rc::new(self.game.program().without(id)));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::{Vec2, Vec4};
 use reprise_geometry::{Bounds, Shape};
-use reprise_sim::Sighting;
+use reprise_sim::{Pose, Sighting};
 
 use crate::{Color, DrawList, Instance, Lettering, Paint, Picture, Sheet, Style};
 
@@ -62,10 +62,12 @@ impl Spot {
     /// Where an entity is.
     #[inline]
     pub fn of(seen: &Sighting) -> Self {
-        Self {
-            places: [seen.before.pos.truncate(), seen.pose.pos.truncate()],
-            angles: [seen.before.angle, seen.pose.angle],
-        }
+        Self::between([seen.before, seen.pose])
+    }
+
+    #[inline]
+    pub(crate) fn between(poses: [Pose; 2]) -> Self {
+        Self { places: poses.map(|pose| pose.pos.truncate()), angles: poses.map(|pose| pose.angle) }
     }
 
     /// The spot at `offset` and `turn` in this one's frame.

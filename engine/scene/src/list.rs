@@ -80,6 +80,8 @@ pub struct DrawList {
     /// Turns glyphs into pixels.
     pub fonts: Rc<RefCell<Fonts>>,
     pub(crate) crowds: Vec<Crowd>,
+    /// Those of the last tick, whose memory the next may use.
+    pub(crate) spare_crowds: Vec<Crowd>,
     loose: Vec<(f32, Instance)>,
     sorted: Vec<Instance>,
 }
@@ -94,6 +96,7 @@ impl Default for DrawList {
             styles: Vec::new(),
             fonts: Rc::default(),
             crowds: Vec::new(),
+            spare_crowds: Vec::new(),
             loose: Vec::new(),
             sorted: Vec::new(),
         }
@@ -106,8 +109,7 @@ impl DrawList {
         self.scenery.clear();
         self.loose.clear();
         self.sorted.clear();
-        self.crowds.retain(|crowd| !crowd.instances.is_empty());
-        self.crowds.iter_mut().for_each(|crowd| crowd.instances.clear());
+        self.spare_crowds = std::mem::take(&mut self.crowds);
     }
 
     /// Whether scripts have drawn more than a tick may.

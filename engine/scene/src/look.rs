@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use reprise_geometry::{Bounds, DT};
-use reprise_sim::{Sighting, Tick, World};
+use reprise_sim::{Sighting, Sightings, Tick, World, share};
 
 use crate::list::Crowd;
-use crate::{Asset, Brush, ModelFile, Picture, Spot, Stage, Stance, TileArt, Volume};
+use crate::{Asset, Brush, Instance, ModelFile, Picture, Spot, Stage, Stance, TileArt, Volume};
 
 /// When more entities than this share a look, they skip the sort by id and go under the rest of their layer.
 /// They are all the same picture, so their order hardly shows.
@@ -93,14 +93,19 @@ impl Look {
     /// The frame shown `age` ticks after birth.
     #[inline]
     fn frame_at(&self, age: Tick) -> u32 {
-        self.frame.unwrap_or_else(|| (f64::from(age) * f64::from(self.fps * DT) + 1e-4) as u32) % self.sheet.frames
+        self.frame.map_or_else(|| frame_at((self.fps, self.sheet.frames), age), |frame| frame % self.sheet.frames)
     }
+}
+
+#[inline]
+fn frame_at((fps, frames): (f32, u32), age: Tick) -> u32 {
+    (f64::from(age) * f64::from(fps * DT) + 1e-4) as u32 % frames
 }
 
 /// Where the entities of one look go in this tick.
 #[derive(Clone, Copy, Default)]
 struct Route {
-    /// How many had the look in the last tick, or more than [`CROWD`].
+    /// How many have the look.
     count: u32,
     crowd: Option<u32>,
     /// The style of its first frame; the others follow.
@@ -176,48 +181,59 @@ impl Looks {
         }
     }
 
+    /// Counts each look's entities, and makes room in the list for those that are a crowd.
+    fn route(&mut self, runs: &[Sightings], stage: &mut Stage) {
+        self.routes.clear();
+        self.routes.resize(self.looks.len(), Route::default());
+        runs.iter().for_each(|run| self.routes[run.look as usize].count += run.poses().len() as u32);
+        let mut spare = std::mem::take(&mut stage.list.spare_crowds).into_iter();
+        for number in 0..self.looks.len() {
+            let count = self.routes[number].count;
+            if count > CROWD && self.looks[number].fill.is_none() && self.style(number as u32, stage).is_some() {
+                let mut instances = spare.next().unwrap_or_default().instances;
+                instances.resize(count as usize, bytemuck::Zeroable::zeroed());
+                self.routes[number].crowd = Some(stage.list.crowds.len() as u32);
+                stage.list.crowds.push(Crowd { layer: self.looks[number].brush.layer, instances });
+            }
+        }
+    }
+
     /// Draws every entity that has a look.
     pub fn draw(&mut self, world: &mut World, stage: &mut Stage) {
         if world.is_3d() {
-            world.each_visible(|run| self.sorted.extend(run.iter()));
+            world.with_visible(|runs| self.sorted.extend(runs.iter().flat_map(Sightings::iter)));
             self.sorted.sort_unstable_by_key(|seen| seen.handle.id);
             self.sorted.iter().for_each(|seen| self.draw_in_3d(seen, 1.0, world, stage));
             return self.sorted.clear();
         }
-        self.routes.resize(self.looks.len(), Route::default());
-        let mut crowds = 0;
-        for number in 0..self.looks.len() {
-            let crowded = std::mem::take(&mut self.routes[number]).count > CROWD && self.looks[number].fill.is_none();
-            if crowded && self.style(number as u32, stage).is_some() {
-                stage.list.crowds.resize_with(stage.list.crowds.len().max(crowds + 1), Crowd::default);
-                stage.list.crowds[crowds].layer = self.looks[number].brush.layer;
-                self.routes[number].crowd = Some(crowds as u32);
-                crowds += 1;
-            }
-        }
         let (tick, mut sorted) = (world.tick(), std::mem::take(&mut self.sorted));
-        let (routes, looks, crowds) = (&self.routes[..], &self.looks[..], &mut stage.list.crowds[..]);
-        world.each_visible(|run| match routes[run.look as usize] {
-            Route { crowd: Some(crowd), style: Some(style), animated: false, .. } => {
-                crowds[crowd as usize].instances.extend(run.iter().map(|seen| Spot::of(&seen).instance(style)));
+        world.with_visible(|runs| {
+            self.route(&runs, stage);
+            let mut room: Vec<&mut [Instance]> = stage.list.crowds.iter_mut().map(|it| &mut it.instances[..]).collect();
+            let (total, mut jobs) = (room.iter().map(|it| it.len()).sum(), Vec::new());
+            for run in runs {
+                let (look, route) = (&self.looks[run.look as usize], self.routes[run.look as usize]);
+                match route.crowd.and_then(|crowd| room[crowd as usize].split_off_mut(..run.poses().len())) {
+                    Some(out) => jobs.push((out, route, (look.fps, look.sheet.frames), run)),
+                    None => sorted.extend(run.iter()),
+                }
             }
-            Route { crowd: Some(crowd), style: Some(style), .. } => {
-                let frame = |seen: &Sighting| looks[run.look as usize].frame_at(tick - world.born(seen.handle));
-                crowds[crowd as usize]
-                    .instances
-                    .extend(run.iter().map(|seen| Spot::of(&seen).instance(style + frame(&seen))));
-            }
-            _ => sorted.extend(run.iter()),
+            let world = &*world;
+            share(jobs, total, |(out, Route { style, animated, .. }, pace, run)| {
+                let (style, out) = (style.unwrap_or_default(), out.iter_mut());
+                if animated {
+                    let frame = |seen: &Sighting| frame_at(pace, tick - world.born(seen.handle));
+                    out.zip(run.iter()).for_each(|(out, seen)| *out = Spot::of(&seen).instance(style + frame(&seen)));
+                } else {
+                    out.zip(run.poses()).for_each(|(out, poses)| *out = Spot::between(poses).instance(style));
+                }
+            });
         });
-        for route in &mut self.routes {
-            route.count = route.crowd.map_or(0, |crowd| crowds[crowd as usize].instances.len() as u32);
-        }
         sorted.sort_unstable_by_key(|seen| seen.handle.id);
         for seen in sorted.drain(..) {
             let style = self.style(seen.look, stage);
             let (look, route, spot) =
-                (&self.looks[seen.look as usize], &mut self.routes[seen.look as usize], Spot::of(&seen));
-            route.count += 1;
+                (&self.looks[seen.look as usize], &self.routes[seen.look as usize], Spot::of(&seen));
             if let Some((brush, shape)) =
                 look.fill.as_ref().and_then(|brush| Some((brush, world.form(seen.handle).shape()?)))
             {

@@ -35,8 +35,8 @@ pub use loading::{Conflict, Setting};
 pub use plain::Plain;
 pub use profile::Profile;
 pub use program::{Choices, Program};
-pub use state::{Blueprint, Snapshot, Version};
+pub use state::{Blueprint, Draft, Snapshot, Version};
 pub use tools::Inspection;
 pub use vm::{Native, Options, Vm};
 
-pub use reprise_sim::{EntityId, Tick};
+pub use reprise_sim::{EntityId, Tick, lead_cores};

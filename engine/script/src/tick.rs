@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use reprise_geometry::TICKS_PER_SECOND;
-use reprise_packages::Problem;
 use reprise_sim::{Contact, Handle};
 use smallvec::SmallVec;
 
@@ -61,13 +60,11 @@ impl Host {
         self.emit(lua, b"tick", 1, |_| true);
         self.run_timers(lua)?;
         self.updates.run(lua, self);
-        self.pull(lua)?;
         let start = self.is_profiling().then(Instant::now);
-        self.world.borrow_mut().advance().map_err(Problem::new)?;
+        self.advance(lua)?;
         if let Some((profile, start)) = self.profile.borrow_mut().as_mut().zip(start) {
             profile.motion += start.elapsed();
         }
-        self.push(lua);
         let mut ran = false;
         while let Some(touch) = { self.world.borrow_mut().next_touch() } {
             let ([a, b], began) = (touch.pair, touch.began);

@@ -17,13 +17,15 @@ use crate::luau::{Lua, MAX_MEMORY, Machine, Pinned};
 use crate::modules::Realm;
 use crate::program::GAME;
 use crate::state::Base;
-use crate::{Blueprint, Conflict, Failure, Finish, Input, Output, Plain, Program, Setting, Settings, Snapshot, Store};
+use crate::{Blueprint, Conflict, Draft, Failure, Finish, Input, Output, Plain, Program, Setting, Settings, Snapshot, Store};
 
 pub(crate) const TICK_SECONDS: u32 = 1;
 /// For loading, and for "start", which may build a whole level.
 const SETUP_SECONDS: u32 = 3;
-/// Under [`Native::Auto`], a game that has had this many ticks as slow as that gets native code.
-const HOT: (u32, Duration) = (6, Duration::from_micros(400));
+/// Under [`Native::Auto`], a game that has had this many slow ticks gets native code.
+const HOT: u32 = 6;
+/// A tick is slow if it takes the first, or the second for each function: a small program is quick to compile.
+const SLOW: [Duration; 2] = [Duration::from_micros(400), Duration::from_micros(2)];
 
 /// When Lua is compiled to machine code. The results are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -176,6 +178,11 @@ impl Vm {
 
     /// All of its state.
     pub fn snapshot(&mut self) -> Result<Snapshot, Failure> {
+        self.with_base(|base, lua, host| Ok(base.capture(lua, host, &[])?.finish(base.blueprint.clone())))
+    }
+
+    /// All of its state, with the rest of the work left for later.
+    pub fn draft(&mut self) -> Result<Draft, Failure> {
         self.with_base(|base, lua, host| base.capture(lua, host, &[]))
     }
 
@@ -183,8 +190,9 @@ impl Vm {
     pub fn tick(&mut self, input: &Input) -> Result<(), Failure> {
         let start = Instant::now();
         self.change(TICK_SECONDS, |lua, host| host.tick(lua, input))?;
-        self.slow_ticks += u32::from(start.elapsed() > HOT.1);
-        if self.slow_ticks >= HOT.0 && self.host().options.native == Native::Auto {
+        let functions = self.host().modules.borrow().sources.iter().map(|source| source.code.len() as u32).sum();
+        self.slow_ticks += u32::from(start.elapsed() > SLOW[0].min(SLOW[1] * functions));
+        if self.slow_ticks >= HOT && self.host().options.native == Native::Auto {
             self.compile_one_file();
         }
         Ok(())

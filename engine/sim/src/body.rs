@@ -75,7 +75,7 @@ impl Body {
     }
 
     pub fn of(handle: Handle, entities: &Entities) -> Option<Self> {
-        Self::new(handle, entities.ecs.query_one::<BodyParts>(entities.slot(handle).entity).get().ok()?, entities)
+        Self::new(handle, entities.ecs.query_one::<BodyParts>(entities.entity(handle)).get().ok()?, entities)
     }
 
     /// The body at rest where its motion ended, exactly as the next motion will find it.

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-/// No run is longer, so that a second look at it finds it in the cache.
-const LONGEST_RUN: usize = 1024;
+/// A pass hands out rows in jobs of this many, and no run is longer.
+pub(crate) const ROWS: usize = 2048;
 const BLOCK: usize = 32;
 
 /// The stretches over which a column has one value.
@@ -13,7 +13,7 @@ pub(crate) fn runs<T: Copy + PartialEq>(column: &[T]) -> impl Iterator<Item = (T
     let mut end = 0;
     std::iter::from_fn(move || {
         let (start, value) = (end, *column.get(end)?);
-        let rest = &column[start..column.len().min(start + LONGEST_RUN)];
+        let rest = &column[start..column.len().min(start + ROWS)];
         // A fold has no early exit, and so compiles to vector compares.
         let is_uniform =
             |block: &&[T; BLOCK]| block[1] == value && block.iter().fold(true, |all, it| all & (*it == value));
@@ -21,6 +21,11 @@ pub(crate) fn runs<T: Copy + PartialEq>(column: &[T]) -> impl Iterator<Item = (T
         end += whole + rest[whole..].iter().take_while(|it| **it == value).count();
         Some((value, start..end))
     })
+}
+
+/// The rows of each job in a pass over `count`.
+pub(crate) fn jobs(count: usize) -> Vec<Range<usize>> {
+    (0..count).step_by(ROWS).map(|start| start..count.min(start + ROWS)).collect()
 }
 
 /// A column that every archetype with entities has.

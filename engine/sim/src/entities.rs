@@ -1,11 +1,15 @@
 //! Storage: the hecs world, its components, and the lists that give entities an order.
 
+use std::collections::VecDeque;
+
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use reprise_geometry::Forces;
 use serde::{Deserialize, Serialize};
 
 use crate::character::Footing;
+use crate::family::Child;
+use crate::lanes::{LANES, NUMEROUS};
 use crate::rigid::Tumbling;
 use crate::tilt::Tilt;
 use crate::{Collider, Form, KindId, Kinds, Tick};
@@ -69,17 +73,28 @@ pub struct Sighting {
 pub struct Sightings<'a> {
     /// The look.
     pub look: u32,
-    pub(crate) handles: &'a [Handle],
+    pub(crate) slots: &'a [u32],
     pub(crate) before: &'a [Pose],
     pub(crate) poses: &'a [Pose],
+    pub(crate) entities: &'a Entities,
 }
 
 impl Sightings<'_> {
+    /// The pose of each when the last motion began, and now.
+    #[inline]
+    pub fn poses(&self) -> impl ExactSizeIterator<Item = [Pose; 2]> {
+        self.before.iter().zip(self.poses).map(|(before, pose)| [*before, *pose])
+    }
+
     /// Each of them.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Sighting> {
-        let columns = self.handles.iter().zip(self.before).zip(self.poses);
-        columns.map(|((&handle, &before), &pose)| Sighting { handle, look: self.look, before, pose })
+        self.slots.iter().zip(self.poses()).map(|(slot, [before, pose])| Sighting {
+            handle: self.entities.handle(*slot),
+            look: self.look,
+            before,
+            pose,
+        })
     }
 }
 
@@ -95,22 +110,19 @@ pub(crate) struct FormId(pub u32);
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct LookId(pub u32);
 
-/// Marks an entity whose placement a script keeps a copy of. The number is the script's own.
-#[derive(Clone, Copy)]
-pub(crate) struct Mirror(pub usize);
-
 /// What is known of an entity without a visit to hecs.
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
-    pub entity: hecs::Entity,
     pub id: EntityId,
+    /// With the slot, hecs's name for it.
+    generation: u32,
     pub born: Tick,
     /// 0 for never.
     pub expires: Tick,
     /// Rises whenever a copy in an index goes out of date.
     pub revision: u32,
-    /// The motion after which its position was last written.
-    pub teleported: u32,
+    /// Whether its position has been written since the last motion began.
+    pub is_teleported: bool,
     pub kind: KindId,
     pub owner: u16,
     pub alive: bool,
@@ -120,8 +132,9 @@ pub(crate) struct Slot {
 /// The entities of exactly one kind.
 #[derive(Default)]
 pub(crate) struct Members {
-    /// By id. Dead ones stay until they outnumber the living.
-    pub list: Vec<Handle>,
+    /// By id. Dead ones stay until they come first, or outnumber the living.
+    pub list: VecDeque<Handle>,
+    lane: usize,
     pub alive: usize,
     pub may_be_solid: bool,
     pub may_be_rigid: bool,
@@ -142,6 +155,7 @@ pub(crate) struct Entities {
     /// One for each kind, then one for each entity that has its own.
     pub forms: Vec<Form>,
     free_forms: Vec<u32>,
+    lanes_given: usize,
     /// Counts motions, from 1.
     pub clock: u32,
     /// For each kind, the last `clock` at which a member moved or changed.
@@ -150,8 +164,9 @@ pub(crate) struct Entities {
     pub changes: Vec<(Handle, u32)>,
 }
 
-fn reach(form: &Form) -> f32 {
+fn reach(form: &Form, is_3d: bool) -> f32 {
     match &form.collider {
+        Some(Collider::Shape(shape)) if is_3d => shape.full_reach(),
         Some(Collider::Shape(shape)) => shape.reach(),
         Some(Collider::Tiles(_)) => f32::INFINITY,
         None => -1.0,
@@ -166,7 +181,7 @@ impl Entities {
             .map(|form| Members {
                 may_be_solid: form.solid,
                 may_be_rigid: form.rigid,
-                reach: reach(form),
+                reach: reach(form, kinds.is_3d),
                 ..Members::default()
             })
             .collect();
@@ -183,6 +198,32 @@ impl Entities {
         &mut self.slots[handle.slot as usize]
     }
 
+    /// The stored entity in a slot.
+    #[inline]
+    pub fn handle(&self, slot: u32) -> Handle {
+        Handle { id: self.slots[slot as usize].id, slot }
+    }
+
+    #[inline]
+    pub fn entity(&self, handle: Handle) -> hecs::Entity {
+        let bits = u64::from(self.slot(handle).generation) << 32 | u64::from(handle.slot);
+        hecs::Entity::from_bits(bits).expect("hecs gave the generation")
+    }
+
+    /// The living entities that have a component and no parent, by id.
+    pub fn roots_with<T: hecs::Component>(&self) -> Vec<Handle> {
+        let mut query = self.ecs.query::<hecs::Without<hecs::With<hecs::Entity, &T>, &Child>>();
+        let mut handles: Vec<_> = query.iter().map(|entity| self.handle(entity.id())).filter(|it| self.alive(*it)).collect();
+        handles.sort_unstable();
+        handles
+    }
+
+    /// Starts the list of changes afresh, for a new motion.
+    pub fn begin_motion(&mut self) {
+        self.clock += 1;
+        self.changes.drain(..).for_each(|(handle, _)| self.slots[handle.slot as usize].is_teleported = false);
+    }
+
     /// Whether it is still stored. A removed entity is, until the tick's removal phase.
     #[inline]
     pub fn exists(&self, handle: Handle) -> bool {
@@ -197,13 +238,13 @@ impl Entities {
     /// Components that every stored entity has.
     #[inline]
     pub fn parts<Q: hecs::Query>(&mut self, handle: Handle) -> Q::Item<'_> {
-        let entity = self.slot(handle).entity;
+        let entity = self.entity(handle);
         self.ecs.query_one_mut::<Q>(entity).expect("a stored entity has its core components")
     }
 
     /// Adds, replaces or takes away a component that only some entities have.
     pub fn set_part<T: hecs::Component>(&mut self, handle: Handle, part: Option<T>) {
-        let entity = self.slot(handle).entity;
+        let entity = self.entity(handle);
         match part {
             Some(part) => self.ecs.insert_one(entity, part).expect("the entity is stored"),
             None => drop(self.ecs.remove_one::<T>(entity)),
@@ -214,20 +255,22 @@ impl Entities {
         let form = &self.forms[kind.index()];
         let (forces, character, collides) = (forces(form), form.character, form.collider.is_some());
         let tumbles = form.tumbles();
-        let (unset, form, look, before) = (Handle::default(), FormId(kind.0.into()), LookId(look), Before(at.pose));
-        let entity = match forces {
-            Some(forces) => self.ecs.spawn((unset, kind, form, look, before, at.pose, at.velocity, forces)),
-            None => self.ecs.spawn((unset, kind, form, look, before, at.pose, at.velocity)),
-        };
+        let members = &mut self.members[kind.index()];
+        if members.lane == 0 && members.alive >= NUMEROUS {
+            members.lane = 1 + self.lanes_given % (LANES.len() - 1);
+            self.lanes_given += 1;
+        }
+        let core = (kind, FormId(kind.0.into()), LookId(look), Before(at.pose), at.pose, at.velocity);
+        let entity = LANES[members.lane](&mut self.ecs, core, forces);
         let handle = Handle { id, slot: entity.id() };
         let revision = self.slots.get(handle.slot as usize).map_or(0, |slot| slot.revision);
         let slot = Slot {
-            entity,
             id,
+            generation: (entity.to_bits().get() >> 32) as u32,
             born,
             expires: 0,
             revision,
-            teleported: 0,
+            is_teleported: false,
             kind,
             owner,
             alive: true,
@@ -237,7 +280,6 @@ impl Entities {
             self.slots.resize(handle.slot as usize + 1, Slot { id: EntityId(0), alive: false, ..slot });
         }
         *self.slot_mut(handle) = slot;
-        *self.parts::<&mut Handle>(handle) = handle;
         if character {
             self.set_part(handle, Some(Footing::default()));
         }
@@ -249,7 +291,7 @@ impl Entities {
             self.tilts[handle.slot as usize] = Tilt::default();
         }
         let members = &mut self.members[kind.index()];
-        members.list.push(handle);
+        members.list.push_back(handle);
         members.alive += 1;
         if collides {
             self.note_change(handle);
@@ -275,7 +317,7 @@ impl Entities {
         }
         self.set_part(handle, forces(&form));
         let members = &mut self.members[self.slots[handle.slot as usize].kind.index()];
-        (members.may_be_solid, members.reach) = (members.may_be_solid | form.solid, members.reach.max(reach(&form)));
+        (members.may_be_solid, members.reach) = (members.may_be_solid | form.solid, members.reach.max(reach(&form, self.is_3d)));
         members.may_be_rigid |= form.rigid;
         let place = if old as usize >= self.members.len() { Some(old) } else { self.free_forms.pop() };
         let place = place.unwrap_or_else(|| {
@@ -294,18 +336,22 @@ impl Entities {
         self.members[slot.kind.index()].alive -= 1;
     }
 
-    /// Frees a killed entity.
-    pub fn erase(&mut self, handle: Handle) {
+    /// Frees a killed entity. That many more are `waiting` for this.
+    pub fn erase(&mut self, handle: Handle, waiting: usize) {
         if self.forms.len() > self.members.len() {
             let FormId(form) = *self.parts::<&FormId>(handle);
             self.free_forms.extend((form as usize >= self.members.len()).then_some(form));
         }
+        self.ecs.despawn(self.entity(handle)).expect("the entity is stored");
         let slot = &mut self.slots[handle.slot as usize];
         slot.id = EntityId(0);
-        self.ecs.despawn(slot.entity).expect("the entity is stored");
-        let members = &mut self.members[slot.kind.index()];
-        if members.list.len() > 2 * members.alive + 8 {
-            members.list.retain(|member| self.slots[member.slot as usize].id == member.id);
+        let Members { list, alive, .. } = &mut self.members[slot.kind.index()];
+        let is_stored = |member: &Handle| self.slots[member.slot as usize].id == member.id;
+        if list.front() == Some(&handle) {
+            while list.pop_front_if(|member| !is_stored(member)).is_some() {}
+        }
+        if list.len() > 2 * (*alive + waiting) + 8 {
+            list.retain(is_stored);
         }
     }
 

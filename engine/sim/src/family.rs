@@ -150,7 +150,7 @@ impl World {
         self.each_descendant(handle, |world, child, frame| {
             let next = frame.compose(world.entities.parts::<&Child>(child).local);
             if next.pos != world.pose(child).pos {
-                world.entities.slot_mut(child).teleported = world.entities.clock;
+                world.entities.slot_mut(child).is_teleported = true;
             }
             world.entities.parts::<&mut Before>(child).0 = Pose { pos: next.pos, angle: next.rotation.z };
             world.entities.change_tilt(child, |tilt| tilt.before = next.rotation.truncate());

@@ -11,7 +11,7 @@ use crate::body::{Body, Space};
 use crate::character::Footing;
 use crate::columns::{archetypes, column, runs};
 use crate::entities::{Before, FormId};
-use crate::{Handle, KindId, Pose};
+use crate::{KindId, Pose};
 
 /// An index that nobody has asked for in this many motions is dropped.
 const IDLE_MOTIONS: u32 = 120;
@@ -118,14 +118,14 @@ impl Index {
     }
 
     fn gather(&mut self, archetype: &hecs::Archetype, space: Space) {
-        let (handles, forms, before) =
-            (column::<&Handle>(archetype), column::<&FormId>(archetype), column::<&Before>(archetype));
+        let (forms, before) = (column::<&FormId>(archetype), column::<&Before>(archetype));
         let (poses, footings) = (column::<&Pose>(archetype), archetype.get::<&Footing>());
         for (kind, run) in runs(&column::<&KindId>(archetype)) {
             for row in if self.kinds.binary_search(&kind).is_ok() { run } else { 0..0 } {
-                if space.entities.slot(handles[row]).alive {
+                let handle = space.entities.handle(archetype.ids()[row]);
+                if space.entities.slot(handle).alive {
                     let parts = (&forms[row], &before[row], &poses[row], footings.as_ref().map(|all| &all[row]));
-                    self.extend(Body::new(handles[row], parts, space.entities), space);
+                    self.extend(Body::new(handle, parts, space.entities), space);
                 }
             }
         }

@@ -1,26 +1,28 @@
 //! The motion phase: free bodies, rigid ones and characters, each with their children, and then the search for contacts.
 
 use bytemuck::cast;
-use hecs::{Or, With, Without};
+use hecs::{Or, Without};
 use reprise_geometry::{DT, Forces};
+use smallvec::SmallVec;
 use wide::f32x4;
 
 use crate::character::Footing;
 use crate::columns::{archetypes, column, runs};
 use crate::entities::{Before, Entities};
 use crate::family::{Child, Root};
+use crate::mirrors::{Rows, each_rows};
 use crate::rigid::Tumbling;
-use crate::{Handle, KindId, Pose, Velocity, World, WorldError};
+use crate::{KindId, Mirrors, Pose, Velocity, World, WorldError};
 
 impl World {
-    /// Moves everything by one tick. [`Self::next_touch`] then gives the contacts that it made and broke.
-    pub fn advance(&mut self) -> Result<(), WorldError> {
-        self.entities.clock += 1;
-        self.entities.changes.clear();
+    /// Moves everything by one tick, from and into the `copies`.
+    /// [`Self::next_touch`] then gives the contacts that it made and broke.
+    pub fn advance(&mut self, copies: &impl Mirrors) -> Result<(), WorldError> {
+        self.entities.begin_motion();
         self.legs.clear();
         self.indexes.retire_unused(self.entities.clock);
         let resting_places: Vec<_> = self.doomed.clone().into_iter().map(|dead| (dead, self.placement(dead))).collect();
-        self.move_free_bodies();
+        self.move_free_bodies(copies)?;
         for (dead, at) in resting_places {
             let (pose, velocity) = self.entities.parts::<(&mut Pose, &mut Velocity)>(dead);
             (*pose, *velocity) = (at.pose, at.velocity);
@@ -29,66 +31,77 @@ impl World {
         self.carry_children(Root::Free);
         self.move_rigid_bodies()?;
         self.carry_children(Root::Tumbling);
-        let characters = self.entities.ecs.query_mut::<Without<With<&Handle, &Footing>, &Child>>();
-        let mut characters: Vec<Handle> = characters.into_iter().copied().collect();
-        characters.retain(|character| self.alive(*character));
-        characters.sort_unstable();
-        for character in characters {
+        for character in self.entities.roots_with::<Footing>() {
             self.move_character(character);
         }
-        self.nudges.clear();
         self.carry_children(Root::Character);
+        self.push_the_rest(copies);
+        self.nudges.clear();
         self.find_contacts()
     }
 
-    fn move_free_bodies(&mut self) {
-        let Entities { ecs, members, stirred, slots, clock, .. } = &mut self.entities;
-        members.iter_mut().for_each(|members| members.travel = 0.0);
-        let mut note = |kind: KindId, change: f32x4| {
-            let ([x, y, ..], travel) = (change.to_array(), &mut members[kind.index()].travel);
-            *travel = travel.max(x).max(y);
-            stirred[kind.index()] = if change == f32x4::ZERO { stirred[kind.index()] } else { *clock };
-        };
-        for archetype in archetypes(ecs) {
-            let (mut before, mut poses) = (column::<&mut Before>(archetype), column::<&mut Pose>(archetype));
-            archetype
-                .get::<&mut Footing>()
-                .iter_mut()
-                .flat_map(|all| all.iter_mut())
-                .for_each(|footing| footing.legs = 0..0);
-            if !is_free(archetype) {
-                before.copy_from_slice(bytemuck::cast_slice(&poses));
-                continue;
-            }
-            let (mut velocities, forces) = (column::<&mut Velocity>(archetype), archetype.get::<&Forces>());
-            for (kind, run) in runs(&column::<&KindId>(archetype)) {
-                let (before, poses, velocities) =
-                    (&mut before[run.clone()], &mut poses[run.clone()], &mut velocities[run.clone()]);
-                let change = match &forces {
-                    None => shift(before, poses, velocities.iter().map(|velocity| cast::<_, f32x4>(*velocity) * DT)),
-                    Some(forces) => {
-                        let steps = velocities.iter_mut().zip(&forces[run]).map(|(velocity, forces)| {
-                            let mut lanes = cast(*velocity);
-                            let step = forces.step(&mut lanes);
-                            *velocity = cast(lanes);
-                            step
-                        });
-                        shift(before, poses, steps)
-                    }
-                };
-                note(kind, change);
-            }
+    fn move_free_bodies(&mut self, copies: &impl Mirrors) -> Result<(), WorldError> {
+        let mut changes = Vec::new();
+        let mut spoilt = Vec::new();
+        for moved in archetypes(&self.entities.ecs).flat_map(|archetype| move_archetype(archetype, copies)) {
+            moved.map(|moved| changes.extend(moved)).unwrap_or_else(|slots| spoilt.extend(slots));
         }
-        for (handle, delta) in &self.nudges {
-            let slot = &slots[handle.slot as usize];
-            if let Ok((before, pose)) =
-                ecs.query_one_mut::<Without<(&Before, &mut Pose), Or<Or<&Footing, &Child>, &Tumbling>>>(slot.entity)
-            {
+        if let Some(first) = spoilt.into_iter().map(|slot| self.entities.handle(slot)).min() {
+            return Err(WorldError::Spoilt(first));
+        }
+        for (&handle, delta) in &self.nudges {
+            let (entity, kind) = (self.entities.entity(handle), self.entities.slot(handle).kind);
+            let free = self.entities.ecs.query_one_mut::<Without<(&Before, &mut Pose), Or<Or<&Footing, &Child>, &Tumbling>>>(entity);
+            if let Ok((before, pose)) = free {
                 pose.pos += *delta;
-                note(slot.kind, (cast::<_, f32x4>(*pose) - cast::<_, f32x4>(*before)).abs());
+                changes.push((kind, (cast::<_, f32x4>(*pose) - cast::<_, f32x4>(*before)).abs()));
             }
         }
+        let Entities { members, stirred, clock, is_3d, .. } = &mut self.entities;
+        members.iter_mut().for_each(|members| members.travel = 0.0);
+        for (kind, change) in changes {
+            let (parts, travel) = (change.to_array(), &mut members[kind.index()].travel);
+            *travel = travel.max(parts[0]).max(parts[if *is_3d { 2 } else { 1 }]);
+            stirred[kind.index()] = if change == f32x4::ZERO { stirred[kind.index()] } else { *clock };
+        }
+        Ok(())
     }
+}
+
+/// The greatest step, part by part, of some entities of a kind.
+type Change = (KindId, f32x4);
+
+/// Begins the motion of an archetype's entities, and finishes it if they are free. Their copies are read and written
+/// in the same pass, while they are in the cache. An error holds the slots of those that are spoilt.
+fn move_archetype(archetype: &hecs::Archetype, copies: &impl Mirrors) -> Vec<Result<SmallVec<[Change; 1]>, Vec<u32>>> {
+    archetype.get::<&mut Footing>().iter_mut().flat_map(|all| all.iter_mut()).for_each(|footing| footing.legs = 0..0);
+    let (kinds, forces) = (&*column::<&KindId>(archetype), archetype.get::<&Forces>());
+    let (forces, is_free) = (forces.as_deref(), is_free(archetype));
+    each_rows(archetype, |mut rows| {
+        let spoilt = rows.pull(copies);
+        let Rows { start, ref mut before, ref mut poses, ref mut velocities, .. } = rows;
+        if !spoilt.is_empty() {
+            return Err(spoilt);
+        } else if !is_free {
+            before.copy_from_slice(bytemuck::cast_slice(poses));
+            return Ok(SmallVec::new());
+        }
+        let changes = runs(&kinds[start..start + poses.len()]).map(|(kind, run)| {
+            let (before, poses, velocities) =
+                (&mut before[run.clone()], &mut poses[run.clone()], &mut velocities[run.clone()]);
+            let Some(forces) = forces else {
+                return (kind, shift(before, poses, velocities.iter().map(|velocity| cast::<_, f32x4>(*velocity) * DT)));
+            };
+            let steps = velocities.iter_mut().zip(&forces[start + run.start..]).map(|(velocity, forces)| {
+                let mut lanes = cast(*velocity);
+                let step = forces.step(&mut lanes);
+                *velocity = cast(lanes);
+                step
+            });
+            (kind, shift(before, poses, steps))
+        });
+        Ok(changes.collect()).inspect(|_| rows.push(copies))
+    })
 }
 
 /// Whether its entities move by their velocity alone: they are no characters, children or tumbling bodies.

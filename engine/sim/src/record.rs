@@ -5,12 +5,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::character::Footing;
+use crate::columns::{ROWS, archetypes, column};
+use crate::entities::Slot;
 use crate::family::{Child, Hanging};
 use crate::tilt::Tilt;
-use crate::{EntityId, Handle, KindId, Kinds, Placement, Pose, Random, Tick, Velocity, World};
+use crate::{EntityId, Handle, KindId, Kinds, Placement, Pose, Random, Tick, Velocity, World, share};
 
 /// One entity.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct EntityRecord {
     /// Its number.
     pub id: EntityId,
@@ -41,6 +43,16 @@ pub struct WorldRecord {
 }
 
 impl WorldRecord {
+    /// Puts each list in order.
+    pub fn sort(&mut self) {
+        self.entities.sort_unstable_by_key(|entity| entity.id);
+        self.children.sort_unstable_by_key(|(id, _)| *id);
+        self.standing.sort_unstable_by_key(|(id, _)| *id);
+        self.tilts.sort_unstable_by_key(|(id, _)| *id);
+        self.nudges.sort_unstable_by_key(|(id, _)| *id);
+        self.contacts.sort_unstable();
+    }
+
     /// Whether it could have come from a world with that many kinds and owners.
     pub fn is_sound(&self, kinds: usize, owners: usize) -> bool {
         let fits =
@@ -67,44 +79,46 @@ impl WorldRecord {
 impl World {
     /// A hash of every entity's id and pose that is far cheaper than a record.
     pub fn pulse(&self) -> u64 {
-        let hash = |(handle, pose): (&Handle, &Pose)| {
+        let hash = |(entity, pose): (hecs::Entity, &Pose)| {
             let [x, y, z, angle] = pose.pos.extend(pose.angle).to_array().map(|part| u64::from(part.to_bits()));
-            Random::new(Random::new(handle.id.0 ^ x << 32 ^ y).bits() ^ z << 32 ^ angle).bits()
+            let id = self.entities.handle(entity.id()).id;
+            Random::new(Random::new(id.0 ^ x << 32 ^ y).bits() ^ z << 32 ^ angle).bits()
         };
-        self.entities.ecs.query::<(&Handle, &Pose)>().iter().map(hash).fold(self.last_id.0, u64::wrapping_add)
+        self.entities.ecs.query::<(hecs::Entity, &Pose)>().iter().map(hash).fold(self.last_id.0, u64::wrapping_add)
     }
 
-    /// Everything that later ticks depend on, and the handle of each entity in it.
-    pub fn record(&mut self) -> (WorldRecord, Vec<Handle>) {
-        let all = self.all(&self.kinds.ids().collect::<Vec<_>>());
-        let (slots, view) =
-            (&self.entities.slots, self.entities.ecs.view::<(&Pose, &Velocity, Option<&Child>, Option<&Footing>)>());
-        let mut record = WorldRecord { tick: self.tick, last_id: self.last_id, ..WorldRecord::default() };
-        record.entities.reserve(all.len());
-        for &handle in &all {
-            let (id, slot) = (handle.id, &slots[handle.slot as usize]);
-            let Some((&pose, &velocity, child, footing)) = view.get(slot.entity) else { continue };
-            let at = Placement { pose, velocity };
-            record.entities.push(EntityRecord {
-                id,
-                kind: slot.kind,
-                owner: slot.owner,
-                born: slot.born,
-                expires: slot.expires,
-                at,
+    /// Everything that later ticks depend on, once [`WorldRecord::sort`] has put it in order. No entity may be doomed.
+    /// `room` is a list whose memory it may use.
+    pub fn record(&self, mut room: Vec<EntityRecord>) -> WorldRecord {
+        let (entities, ecs) = (&self.entities, &self.entities.ecs);
+        room.resize(ecs.len() as usize, EntityRecord::default());
+        let mut rest = &mut room[..];
+        for archetype in archetypes(ecs) {
+            let (poses, velocities) = (&*column::<&Pose>(archetype), &*column::<&Velocity>(archetype));
+            let (slots, records) = (archetype.ids(), rest.split_off_mut(..poses.len()).unwrap_or_default());
+            let jobs = (0..).step_by(ROWS).zip(records.chunks_mut(ROWS)).collect();
+            share(jobs, 5 * slots.len(), |(start, records): (usize, &mut [EntityRecord])| {
+                for (row, record) in (start..).zip(records) {
+                    let Slot { id, kind, owner, born, expires, .. } = entities.slots[slots[row] as usize];
+                    let at = Placement { pose: poses[row], velocity: velocities[row] };
+                    *record = EntityRecord { id, kind, owner, born, expires, at };
+                }
             });
-            record.children.extend(child.map(|child| (id, Hanging { parent: child.parent.id, local: child.local })));
-            let Tilt { now, rate, .. } = self.entities.tilt(handle);
-            record.tilts.extend(([now, rate] != [Vec2::ZERO; 2]).then_some((id, [now, rate])));
-            if let Some(footing) = footing.filter(|footing| footing.grounded) {
-                record.standing.push((id, footing.ground.filter(|ground| self.alive(*ground)).map(|ground| ground.id)));
-            }
+        }
+        let mut record = WorldRecord { tick: self.tick, last_id: self.last_id, entities: room, ..WorldRecord::default() };
+        let id = |entity: hecs::Entity| entities.handle(entity.id()).id;
+        for (entity, child) in ecs.query::<(hecs::Entity, &Child)>().iter() {
+            record.children.push((id(entity), Hanging { parent: child.parent.id, local: child.local }));
+        }
+        for (entity, footing) in ecs.query::<(hecs::Entity, &Footing)>().iter().filter(|(_, footing)| footing.grounded) {
+            record.standing.push((id(entity), footing.ground.filter(|it| self.alive(*it)).map(|ground| ground.id)));
+        }
+        for (slot, &Tilt { now, rate, .. }) in entities.slots.iter().zip(&entities.tilts) {
+            record.tilts.extend((slot.alive && [now, rate] != [Vec2::ZERO; 2]).then_some((slot.id, [now, rate])));
         }
         record.nudges = self.nudges.iter().map(|(handle, delta)| (handle.id, *delta)).collect();
-        record.nudges.sort_unstable_by_key(|(id, _)| *id);
         record.contacts = self.contacts.ongoing.keys().map(|pair| pair.map(|handle| handle.id)).collect();
-        record.contacts.sort_unstable();
-        (record, all)
+        record
     }
 
     /// The recorded entities with their kinds' forms, and their handles.
@@ -141,7 +155,7 @@ impl World {
         }
         self.nudges = record.nudges.iter().filter_map(|(id, delta)| Some((find(id)?, *delta))).collect();
         for pair in record.contacts.iter().filter_map(|[a, b]| Some([find(a)?, find(b)?])) {
-            self.contacts.ongoing.insert(pair, 0);
+            self.contacts.ongoing.insert(pair, 0.into());
             pair.iter().for_each(|handle| self.entities.slot_mut(*handle).has_touched = true);
         }
     }

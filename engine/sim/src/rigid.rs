@@ -2,13 +2,12 @@
 //! the solver. Nothing is kept from one tick to the next but poses and velocities, which is all that a save holds.
 
 use glam::{DVec3, Vec2, Vec3};
-use hecs::{With, Without};
 use reprise_geometry::{DT, Forces, Impact, Mover, Shape, gap, sweep, tolerance};
 use smallvec::SmallVec;
 
 use crate::body::{Body, Piece, Space};
 use crate::character::{WALKABLE, upward};
-use crate::family::{Child, Frame};
+use crate::family::Frame;
 use crate::solver::{self, Solver};
 use crate::tilt::turned_by;
 use crate::{Contact, Filter, Form, Handle, KindId, World, WorldError};
@@ -134,13 +133,10 @@ impl World {
     }
 
     pub(crate) fn move_rigid_bodies(&mut self) -> Result<(), WorldError> {
-        let tumbling = self.entities.ecs.query_mut::<Without<With<&Handle, &Tumbling>, &Child>>();
-        let mut handles: Vec<Handle> = tumbling.into_iter().copied().collect();
-        handles.retain(|handle| self.alive(*handle));
+        let handles = self.entities.roots_with::<Tumbling>();
         if handles.is_empty() {
             return Ok(());
         }
-        handles.sort_unstable();
         let mut flights: Vec<Flight> = handles.iter().map(|handle| self.fly(*handle)).collect();
         let solved = self.collide(&handles, &mut flights)?;
         let (point, is_3d) = (Shape::point(), self.is_3d());

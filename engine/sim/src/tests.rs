@@ -40,7 +40,7 @@ fn add(world: &mut World, kind: KindId, form: Form, pos: Vec2, vel: Vec2, angle:
 
 fn step(world: &mut World) -> Vec<Touch> {
     world.begin_tick();
-    world.advance().unwrap();
+    world.advance(&()).unwrap();
     std::iter::from_fn(|| world.next_touch()).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The world as a script sees it: spawning, removing, and reading and writing one entity.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::character::{Footing, Leg};
 use crate::columns::{archetypes, column, runs};
 use crate::contacts::Contacts;
-use crate::entities::{Before, Entities, FormId, LookId, Mirror};
+use crate::entities::{Before, Entities, FormId, LookId};
 use crate::index::Indexes;
 use crate::{EntityId, Form, Handle, KindId, Kinds, Placement, Pose, Sighting, Sightings, Tick, Velocity};
 
@@ -27,6 +27,9 @@ pub enum WorldError {
     /// The cap on what the rigid solver is given.
     #[error("more than 200,000 pairs with a rigid body are close together at once")]
     Heaped,
+    /// A script has written something into an entity's copy that the world cannot take.
+    #[error("an entity's pos or vel is no sound vector")]
+    Spoilt(Handle),
     /// A chain of attachments would close.
     #[error("an entity cannot be attached to itself or to one of its own children")]
     Cycle,
@@ -52,8 +55,8 @@ pub struct World {
     pub(crate) contacts: Contacts,
     pub(crate) tick: Tick,
     pub(crate) last_id: EntityId,
-    /// May name entities whose lifetime has changed since; the slot decides.
-    expiries: BTreeMap<Tick, Vec<Handle>>,
+    /// Slots, whose entity or lifetime may have changed since.
+    expiries: BTreeMap<Tick, Vec<u32>>,
     /// Removed in this tick, in order.
     pub(crate) doomed: Vec<Handle>,
     pub(crate) nudges: FxHashMap<Handle, Vec3>,
@@ -157,7 +160,7 @@ impl World {
     pub fn teleport(&mut self, handle: Handle, pos: Vec3) {
         let (before, pose) = self.entities.parts::<(&mut Before, &mut Pose)>(handle);
         (before.0.pos, pose.pos) = (pos, pos);
-        self.entities.slot_mut(handle).teleported = self.entities.clock;
+        self.entities.slot_mut(handle).is_teleported = true;
         self.after_placing(handle);
     }
 
@@ -201,7 +204,7 @@ impl World {
         let due = ticks.map(|ticks| self.tick.saturating_add(ticks));
         self.entities.slot_mut(handle).expires = due.unwrap_or(0);
         if let Some(due) = due {
-            self.expiries.entry(due).or_default().push(handle);
+            self.expiries.entry(due).or_default().push(handle.slot);
         }
     }
 
@@ -232,13 +235,11 @@ impl World {
 
     /// Removes the entities whose lifetime ends in this tick, by id.
     pub fn expire(&mut self) {
-        let mut due = self.expiries.remove(&self.tick).unwrap_or_default();
+        let (listed, tick) = (self.expiries.remove(&self.tick).unwrap_or_default(), self.tick);
+        let mut due: Vec<Handle> = listed.into_iter().map(|slot| self.entities.handle(slot)).collect();
+        due.retain(|handle| self.entities.slot(*handle).expires == tick);
         due.sort_unstable();
-        for handle in due {
-            if self.alive(handle) && self.entities.slot(handle).expires == self.tick {
-                self.remove(handle);
-            }
-        }
+        due.into_iter().for_each(|handle| self.remove(handle));
     }
 
     /// The entities removed in this tick, in order.
@@ -248,11 +249,11 @@ impl World {
 
     /// Frees the doomed. Their handles are void from here on.
     pub fn bury(&mut self) {
-        for handle in self.doomed.drain(..) {
+        for (waiting, handle) in (0..self.doomed.len()).rev().zip(self.doomed.drain(..)) {
             if !self.nudges.is_empty() {
                 self.nudges.remove(&handle);
             }
-            self.entities.erase(handle);
+            self.entities.erase(handle, waiting);
         }
     }
 
@@ -280,27 +281,8 @@ impl World {
 
     /// The living entity with that id.
     pub fn find(&self, id: EntityId) -> Option<Handle> {
-        let within = |list: &[Handle]| list.binary_search_by_key(&id, |handle| handle.id).ok().map(|place| list[place]);
+        let within = |list: &VecDeque<Handle>| list.binary_search_by_key(&id, |handle| handle.id).ok().map(|place| list[place]);
         self.entities.members.iter().find_map(|members| within(&members.list)).filter(|handle| self.alive(*handle))
-    }
-
-    /// Marks or unmarks an entity for [`Self::each_mirror`].
-    pub fn set_mirror(&mut self, handle: Handle, token: Option<usize>) {
-        self.entities.set_part(handle, token.map(Mirror));
-    }
-
-    /// Visits each marked entity with its token, in no particular order.
-    #[inline]
-    pub fn each_mirror(&mut self, mut visit: impl FnMut(usize, &Handle, &Pose, &mut Velocity)) {
-        for archetype in archetypes(&self.entities.ecs) {
-            let Some(mirrors) = archetype.get::<&Mirror>() else { continue };
-            let (handles, poses, mut velocities) =
-                (column::<&Handle>(archetype), column::<&Pose>(archetype), column::<&mut Velocity>(archetype));
-            for (((mirror, handle), pose), velocity) in mirrors.iter().zip(&*handles).zip(&*poses).zip(&mut *velocities)
-            {
-                visit(mirror.0, handle, pose, velocity);
-            }
-        }
     }
 
     /// How to draw one entity.
@@ -309,20 +291,21 @@ impl World {
         Sighting { handle, look, before: before.0, pose }
     }
 
-    /// Visits the stored entities that have a look, in runs that share one, in no particular order.
-    #[inline]
-    pub fn each_visible(&self, mut visit: impl FnMut(Sightings)) {
-        for archetype in archetypes(&self.entities.ecs) {
-            let (handles, before, poses) =
-                (column::<&Handle>(archetype), column::<&Before>(archetype), column::<&Pose>(archetype));
-            for (LookId(look), run) in runs(&column::<&LookId>(archetype)).filter(|(look, _)| look.0 != 0) {
-                visit(Sightings {
-                    look,
-                    handles: &handles[run.clone()],
-                    before: bytemuck::cast_slice(&before[run.clone()]),
-                    poses: &poses[run],
-                });
-            }
+    /// Shows `visit` the stored entities that have a look, in runs that share one, in no particular order.
+    pub fn with_visible(&self, visit: impl FnOnce(Vec<Sightings>)) {
+        let entities = &self.entities;
+        let columns = |archetype| (archetype, column::<&Before>(archetype), column::<&Pose>(archetype));
+        let (all, mut found): (Vec<_>, _) = (archetypes(&entities.ecs).map(columns).collect(), Vec::new());
+        for (archetype, before, poses) in &all {
+            let looks = column::<&LookId>(archetype);
+            found.extend(runs(&looks).filter(|(look, _)| look.0 != 0).map(|(LookId(look), run)| Sightings {
+                look,
+                slots: &archetype.ids()[run.clone()],
+                before: bytemuck::cast_slice(&before[run.clone()]),
+                poses: &poses[run],
+                entities,
+            }));
         }
+        visit(found);
     }
 }

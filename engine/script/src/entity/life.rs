@@ -185,6 +185,6 @@ impl Host {
                 self.looks.borrow_mut().remove(own.1);
             }
         }
-        self.entities.tables.put(lua, handle.slot as usize, Value::NIL);
+        self.entities.forget(lua, handle);
     }
 }

@@ -2,11 +2,12 @@
 //! unless a query, a contact or a child could see the write. Both are copied to and from the world around motion.
 
 use glam::Vec3;
-use reprise_sim::Handle;
+use reprise_packages::Problem;
+use reprise_sim::{Handle, Mirrors, Pose, Velocity, WorldError};
 
 use crate::arguments::{Checked, Named, is_sane};
 use crate::host::Host;
-use crate::luau::{Lua, Seen, Table, Value};
+use crate::luau::{Column, Lua, Seen, Table, Value};
 
 /// Which fields a table holds.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -119,30 +120,50 @@ impl Host {
         Ok(())
     }
 
-    /// Copies every mirrored field into the world.
-    pub fn pull(&self, lua: &Lua) -> Checked<()> {
-        let (pos, vel, mut unusual) = (self.known.pos.str(lua), self.known.vel.str(lua), Vec::new());
-        self.world.borrow_mut().each_mirror(|token, handle, pose, velocity| {
-            let table = self.entities.tables.known_table(lua, handle.slot as usize, token & !HAS_POS);
-            let stayed = token & HAS_POS == 0 || table.get_str(pos) == pose.pos.into();
-            match sound(table.get_str(vel), velocity.vel) {
-                Some(written) if stayed => velocity.vel = written,
-                _ => unusual.push(*handle),
-            }
-        });
-        unusual.sort_unstable();
-        unusual.into_iter().try_for_each(|handle| self.settle(lua, handle))
+    fn copies<'l>(&self, lua: &'l Lua) -> Copies<'l> {
+        Copies { pos: Column::new(self.known.pos.str(lua)), vel: Column::new(self.known.vel.str(lua)) }
     }
 
-    /// Copies the results of motion into the tables.
-    pub fn push(&self, lua: &Lua) {
-        let (pos, vel) = (self.known.pos.str(lua), self.known.vel.str(lua));
-        self.world.borrow_mut().each_mirror(|token, handle, pose, velocity| {
-            let table = self.entities.tables.known_table(lua, handle.slot as usize, token & !HAS_POS);
-            table.overwrite(vel, velocity.vel);
-            if token & HAS_POS != 0 {
-                table.overwrite(pos, pose.pos);
-            }
-        });
+    /// Copies every mirrored field into the world.
+    pub fn pull(&self, lua: &Lua) -> Checked<()> {
+        let spoilt = self.world.borrow_mut().pull(&self.copies(lua));
+        spoilt.map_or(Ok(()), |handle| self.settle(lua, handle))
+    }
+
+    /// The motion phase.
+    pub fn advance(&self, lua: &Lua) -> Checked<()> {
+        let moved = self.world.borrow_mut().advance(&self.copies(lua));
+        if let Err(WorldError::Spoilt(handle)) = moved {
+            self.settle(lua, handle)?;
+        }
+        moved.map_err(Problem::new)
+    }
+}
+
+struct Copies<'l> {
+    pos: Column<'l>,
+    vel: Column<'l>,
+}
+
+impl Mirrors for Copies<'_> {
+    #[inline(always)]
+    fn pull(&self, number: usize, pose: &mut Pose, velocity: &mut Velocity) -> bool {
+        let Some(vel) = sound(self.vel.get(number & !HAS_POS), velocity.vel) else { return false };
+        if let Some(written) = (number & HAS_POS != 0).then(|| self.pos.get(number & !HAS_POS))
+            && written != pose.pos.into()
+        {
+            let Some(pos) = sound(written, pose.pos) else { return false };
+            pose.pos = if pos == pose.pos { pose.pos } else { pos };
+        }
+        velocity.vel = vel;
+        true
+    }
+
+    #[inline(always)]
+    fn push(&self, number: usize, pose: &Pose, velocity: &Velocity) {
+        self.vel.overwrite(number & !HAS_POS, velocity.vel);
+        if number & HAS_POS != 0 {
+            self.pos.overwrite(number & !HAS_POS, pose.pos);
+        }
     }
 }

@@ -16,7 +16,7 @@ pub(crate) use self::access::{index, new_index, raw_get, raw_set, to_string};
 use crate::arguments::{Checked, Named};
 use crate::fields::Appearance;
 use crate::host::Host;
-use crate::luau::{Anchors, Lua, Pinned, Table, Value};
+use crate::luau::{Anchor, Anchors, Lua, Pinned, Table, Value};
 
 /// The key of an entity's identity.
 const IDENTITY: Value = Value::secret(1);
@@ -74,8 +74,9 @@ struct Extra {
 
 pub(crate) struct EntityTables {
     pub metatable: Pinned,
-    /// By slot.
     tables: Anchors,
+    /// By slot. The tables themselves lie close together, since the collector reads all of their list.
+    anchors: RefCell<Vec<Option<Anchor>>>,
     extras: RefCell<Vec<Extra>>,
     /// Those with a `draw` of their own.
     pub drawing: RefCell<BTreeSet<Handle>>,
@@ -85,14 +86,23 @@ pub(crate) struct EntityTables {
 
 impl EntityTables {
     pub fn new(lua: &Lua) -> Self {
-        let (extras, drawing, spoilt) = Default::default();
-        Self { metatable: Pinned::new(lua, lua.table(0, 0)), tables: Anchors::new(lua), extras, drawing, spoilt }
+        let (anchors, extras, drawing, spoilt) = Default::default();
+        Self { metatable: Pinned::new(lua, lua.table(0, 0)), tables: Anchors::new(lua), anchors, extras, drawing, spoilt }
     }
 
     /// The table of a stored entity, if it has one.
     #[inline]
     pub fn existing<'l>(&self, lua: &'l Lua, handle: Handle) -> Option<Table<'l>> {
-        self.tables.at(lua, handle.slot as usize).table()
+        self.tables.get(lua, (*self.anchors.borrow().get(handle.slot as usize)?)?).table()
+    }
+
+    /// The table of every stored entity that has one, in no particular order.
+    pub fn all<'l>(&self, lua: &'l Lua) -> impl Iterator<Item = Table<'l>> {
+        self.tables.table(lua).entries().filter_map(|(_, value)| value.table())
+    }
+
+    fn forget(&self, lua: &Lua, handle: Handle) {
+        self.anchors.borrow_mut()[handle.slot as usize].take().inspect(|anchor| self.tables.release(lua, *anchor));
     }
 
     /// A table for an entity, with room for that many fields. It is not remembered.
@@ -105,7 +115,10 @@ impl EntityTables {
 
     pub fn make<'l>(&self, lua: &'l Lua, entity: Identity, fields: usize) -> Table<'l> {
         let table = self.detached(lua, entity, fields);
-        self.tables.put(lua, entity.handle.slot as usize, table);
+        let (anchor, slot) = (self.tables.add(lua, table), entity.handle.slot as usize);
+        let anchors = &mut *self.anchors.borrow_mut();
+        anchors.resize(anchors.len().max(slot + 1), None);
+        anchors[slot] = Some(anchor);
         table
     }
 

@@ -1,8 +1,7 @@
 //! Ways for Rust to keep a Lua value from the collector.
 
 use std::cell::RefCell;
-use std::marker::PhantomData;
-use std::ptr::NonNull;
+use std::num::NonZeroU32;
 
 use mlua::ffi;
 
@@ -40,9 +39,16 @@ impl Pinned {
     }
 }
 
-/// A place in [`Anchors`].
+/// A place in [`Anchors`], counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Anchor(u32);
+pub struct Anchor(NonZeroU32);
+
+impl Anchor {
+    #[inline]
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 /// A list of values that are kept until they are overwritten. Use either indexes or [`Anchor`]s with one list.
 pub struct Anchors {
@@ -77,30 +83,18 @@ impl Anchors {
 
     pub fn add<'l>(&self, lua: &'l Lua, value: impl Into<Value<'l>>) -> Anchor {
         let (free, used) = &mut *self.free.borrow_mut();
-        let anchor = free.pop().unwrap_or_else(|| Anchor(std::mem::replace(used, *used + 1)));
-        self.put(lua, anchor.0 as usize, value);
+        let anchor = free.pop().unwrap_or_else(|| Anchor(NonZeroU32::MIN.saturating_add(std::mem::replace(used, *used + 1))));
+        self.put(lua, anchor.index(), value);
         anchor
     }
 
     #[inline]
     pub fn get<'l>(&self, lua: &'l Lua, anchor: Anchor) -> Value<'l> {
-        self.at(lua, anchor.0 as usize)
+        self.at(lua, anchor.index())
     }
 
     pub fn release(&self, lua: &Lua, anchor: Anchor) {
-        self.put(lua, anchor.0 as usize, Value::NIL);
+        self.put(lua, anchor.index(), Value::NIL);
         self.free.borrow_mut().0.push(anchor);
-    }
-
-    /// The table at `index`, given its [`Table::address`], without a look at the list.
-    ///
-    /// The caller keeps the address only while the table stays in this list; debug builds check that.
-    #[inline]
-    pub fn known_table<'l>(&self, lua: &'l Lua, index: usize, address: usize) -> Table<'l> {
-        debug_assert_eq!(self.at(lua, index).address(), Some(address));
-        Table(
-            NonNull::new(std::ptr::with_exposed_provenance_mut(address)).expect("a table has an address"),
-            PhantomData,
-        )
     }
 }

@@ -19,5 +19,5 @@ pub use function::{Cell, Code, Function};
 pub use machine::{MAX_MEMORY, MEMORY_SPENT, Machine};
 pub use parse::{What, compile, walk_syntax};
 pub use stack::{Binding, Frame, Lua, Outcome, Trouble};
-pub use table::Table;
+pub use table::{Column, Table};
 pub use value::{Buffer, Seen, Str, Value};

@@ -162,15 +162,6 @@ impl<'l> Table<'l> {
         unsafe { reprise_table_set(lua.state, self.0, &key.into(), &value.into()) }
     }
 
-    /// Overwrites a field that is set with a vector, without a call. Does nothing if it is not set.
-    #[inline]
-    pub fn overwrite(self, key: Str, vector: glam::Vec3) {
-        if let Some(mut node) = self.node_of(key) {
-            // SAFETY: the node belongs to this table, and a vector needs no barrier.
-            unsafe { node.as_mut().value = vector.into() }
-        }
-    }
-
     #[inline]
     pub fn array_size(self) -> usize {
         self.raw().array_size as usize
@@ -257,5 +248,42 @@ impl<'l> Table<'l> {
     pub fn trust_builtins(self, trusted: bool) {
         // SAFETY: the table is alive, and the flag only selects a slower or a faster path.
         unsafe { (*self.0.as_ptr()).safe_globals = trusted.into() }
+    }
+}
+
+/// One field of many tables, which several cores may read and write while no Lua runs.
+///
+/// A table is named by its [`Table::address`]. The caller keeps it anchored, and gives it to one core at a time.
+#[derive(Clone, Copy)]
+pub struct Column<'l> {
+    hash: u32,
+    key: u64,
+    pause: PhantomData<&'l ()>,
+}
+
+impl<'l> Column<'l> {
+    pub fn new(key: Str<'l>) -> Self {
+        // SAFETY: the string is alive.
+        Self { hash: unsafe { key.0.as_ref().hash }, key: key.0.addr().get() as u64, pause: PhantomData }
+    }
+
+    #[inline]
+    fn node(self, address: usize) -> Option<NonNull<Node>> {
+        let table = Table(NonNull::new(std::ptr::with_exposed_provenance_mut(address))?, PhantomData);
+        table.chain(self.hash, ffi::LUA_TSTRING, self.key)
+    }
+
+    #[inline]
+    pub fn get(self, address: usize) -> Value<'l> {
+        Table::value_in(self.node(address))
+    }
+
+    /// Does nothing if the field is not set.
+    #[inline]
+    pub fn overwrite(self, address: usize, vector: glam::Vec3) {
+        if let Some(mut node) = self.node(address) {
+            // SAFETY: the node belongs to a live table that no other core has, and a vector needs no barrier.
+            unsafe { node.as_mut().value = vector.into() }
+        }
     }
 }

@@ -8,9 +8,10 @@ use reprise_sim::Timer;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::draft::Spare;
 use super::graph::{EntityFields, Entries, Graph, Object, ObjectId, SavedTask, State, Val};
 use super::paths::Paths;
-use super::{Blueprint, Snapshot, Version, encode};
+use super::{Blueprint, Draft, Version};
 use crate::api::base::is_spent;
 use crate::arguments::Checked;
 use crate::entity::{OVERRIDES, identify, is_core_field};
@@ -30,6 +31,7 @@ pub(crate) struct Base {
     known: Known,
     /// Each object that can change, with a hash of how loading left it.
     fingerprints: Vec<(ObjectId, u64)>,
+    spare: Spare,
 }
 
 #[derive(Default)]
@@ -184,8 +186,7 @@ impl<'a, 'l> Walk<'a, 'l> {
 
     fn entity(&mut self, table: Table<'l>, alive: bool) -> Option<EntityFields> {
         let entity = identify(table.into())?;
-        let is_mirrored = |key: Value| alive && key.str().is_some_and(|name| is_core_field(name.bytes()));
-        let own = self.entries(table.entries().filter(|(key, _)| !is_mirrored(*key)));
+        let own = self.entries(table.entries().filter(|(key, _)| !(alive && is_core_key(*key))));
         let overrides =
             table.get_secret(OVERRIDES).table().map(|overrides| self.entries(overrides.entries())).unwrap_or_default();
         (!alive || !own.is_empty() || !overrides.is_empty()).then_some(EntityFields {
@@ -210,6 +211,10 @@ impl<'a, 'l> Walk<'a, 'l> {
             entities.extend(self.entity(table, false));
         }
     }
+}
+
+fn is_core_key(key: Value) -> bool {
+    key.str().is_some_and(|name| is_core_field(name.bytes()))
 }
 
 fn refuse(host: &Host, paths: &Paths, (id, value): (ObjectId, Value), made: &[(usize, Place)]) -> Problem {
@@ -263,12 +268,12 @@ impl Base {
             (0..).zip(&objects).filter(|(_, it)| can_change(**it)).map(|(id, it)| (id, fingerprint(*it))).collect();
         (known.numbered, known.counts) = (numbered, [strings.len() as u32, objects.len() as u32]);
         let [strings, objects] = [strings, objects].map(|list| Pinned::new(lua, lua.list(list.into_iter())));
-        Ok(Self { blueprint, strings, objects, known, fingerprints })
+        Ok(Self { blueprint, strings, objects, known, fingerprints, spare: Spare::default() })
     }
 
-    /// Takes a snapshot. `made` says where coroutines and iterators came from, in case one is in the way.
-    pub fn capture(&self, lua: &Lua, host: &Host, made: &[(usize, Place)]) -> Checked<Snapshot> {
-        let (world, living) = host.world.borrow_mut().record();
+    /// Copies all state. `made` says where coroutines and iterators came from, in case one is in the way.
+    pub fn capture(&self, lua: &Lua, host: &Host, made: &[(usize, Place)]) -> Checked<Draft> {
+        let world = host.world.borrow().record(self.spare.take());
         let (living_world, timers, events) = (host.world.borrow(), host.timers.borrow(), host.events.borrow());
         let is_alive = |handle| living_world.alive(handle);
         let mut walk = Walk::new(lua, &self.known, &is_alive);
@@ -284,9 +289,11 @@ impl Base {
                 );
             }
         }
-        state
-            .entities
-            .extend(living.into_iter().filter_map(|handle| walk.entity(host.entities.existing(lua, handle)?, true)));
+        let is_own = |(key, _): (Value, Value)| key == OVERRIDES || (key.is_public() && !is_core_key(key));
+        let holding = host.entities.all(lua).filter(|table| table.entries().any(is_own));
+        let mut holding: Vec<_> = holding.filter_map(|table| Some((identify(table.into())?.handle.id, table))).collect();
+        holding.sort_unstable_by_key(|(id, _)| *id);
+        state.entities.extend(holding.into_iter().filter_map(|(_, table)| walk.entity(table, true)));
         state.timers.extend(timers.iter().map(|(id, &Timer { due, every, entity, action })| {
             let callee = walk.value(host.anchors.get(lua, action.callee));
             let arguments = action.arguments(lua, host).map(|argument| walk.value(argument)).collect();
@@ -313,8 +320,11 @@ impl Base {
         state.births.sort_by_cached_key(|place| lua.birth(walk.objects[*place as usize]));
         state.made = walk.graph;
         match walk.unkeepable {
-            Some(unkeepable) => Err(refuse(host, &Paths::new(&self.blueprint, &state), unkeepable, made)),
-            None => Ok(Snapshot { blueprint: self.blueprint.clone(), tick: state.world.tick, bytes: encode(&state) }),
+            Some(unkeepable) => {
+                state.world.sort();
+                Err(refuse(host, &Paths::new(&self.blueprint, &state), unkeepable, made))
+            }
+            None => Ok(Draft { state, seed: self.blueprint.digests[0], spare: self.spare.clone() }),
         }
     }
 }

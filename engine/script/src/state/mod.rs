@@ -5,6 +5,7 @@
 //! other code, the two blueprints are matched, and the snapshot is first rewritten against the new one.
 
 mod capture;
+mod draft;
 mod graph;
 mod matching;
 mod merge;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub(crate) use self::capture::Base;
+pub use self::draft::Draft;
 use self::graph::{Graph, State};
 use crate::syntax::Outline;
 

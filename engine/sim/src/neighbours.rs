@@ -1,0 +1,151 @@
+//! Which pairs come near enough in a motion to be examined.
+//!
+//! Only pairs of kinds that someone listens for are looked at. Of two kinds, the more numerous looks the other up
+//! and is never indexed itself, so a bullet far from every target costs one look at a [`Cover`].
+
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use reprise_geometry::Cover;
+
+use crate::body::{Body, Space};
+use crate::character::Footing;
+use crate::columns::{archetypes, column, jobs, runs};
+use crate::contacts::{Contacts, Event, MAX_CONTACTS};
+use crate::entities::{Before, FormId};
+use crate::index::Index;
+use crate::motion::is_free;
+use crate::{KindId, Kinds, Pose, World, share};
+
+/// With fewer entities looking an index up, its cover would cost more than it saves.
+const COVER_FROM: usize = 1024;
+/// Pairs are gathered this many at a time before any is looked at, so that the waits for their memory overlap.
+const BATCH: usize = 256;
+
+/// What the entities of one kind look up.
+struct Lookup<'a> {
+    index: &'a Index,
+    cover: Option<Cover>,
+}
+
+struct Survey<'a> {
+    space: Space<'a>,
+    kinds: &'a Kinds,
+    contacts: &'a Contacts,
+    /// The contacts from before, and the events of the jobs that are done.
+    total: AtomicUsize,
+}
+
+impl Survey<'_> {
+    #[inline]
+    fn has_room(&self, events: &[Event]) -> bool {
+        self.total.load(Relaxed) + events.len() <= MAX_CONTACTS
+    }
+
+    fn hand_in(&self, events: Vec<Event>) -> Vec<Event> {
+        self.total.fetch_add(events.len(), Relaxed);
+        events
+    }
+
+    /// Examines a share of the pairs within one index.
+    fn among(&self, index: &Index, part: Range<usize>) -> Vec<Event> {
+        let (mut events, mut batch) = (Vec::new(), Vec::with_capacity(BATCH));
+        let mut examine = |batch: &mut Vec<[u32; 2]>| {
+            batch.retain(|pair| {
+                let [a, b] = pair.map(|item| index.bodies[item as usize].kind);
+                a == b || self.kinds.partners(a).binary_search(&b).is_ok()
+            });
+            batch.retain(|pair| pair.iter().all(|item| index.current(*item, self.space).is_some()));
+            for [a, b] in batch.drain(..).map(|pair| pair.map(|item| &index.bodies[item as usize])) {
+                self.contacts.examine(a, b, self.space, &mut events);
+            }
+            self.has_room(&events)
+        };
+        index.grid.pairs(part, |a, b| {
+            batch.push([a, b]);
+            batch.len() < BATCH || examine(&mut batch)
+        });
+        examine(&mut batch);
+        self.hand_in(events)
+    }
+
+    /// Examines each entity of an archetype with those that its kind looks up.
+    fn look_up(&self, archetype: &hecs::Archetype, lookups: &[Option<Lookup>]) -> Vec<Vec<Event>> {
+        let (space, slots, footings) = (self.space, archetype.ids(), archetype.get::<&Footing>());
+        let (kinds, forms) = (&*column::<&KindId>(archetype), &*column::<&FormId>(archetype));
+        let (before, poses) = (&*column::<&Before>(archetype), &*column::<&Pose>(archetype));
+        let (footings, is_free) = (footings.as_deref(), is_free(archetype));
+        share(jobs(slots.len()), slots.len(), |rows| {
+            let (mut events, mut near) = (Vec::new(), Vec::new());
+            for (kind, run) in runs(&kinds[rows.clone()]) {
+                let Some(Lookup { index, cover }) = &lookups[kind.index()] else { continue };
+                let start = rows.start + run.start;
+                let points = bytemuck::cast_slice(&poses[start..start + run.len()]);
+                match cover.as_ref().filter(|_| is_free) {
+                    Some(cover) if space.entities.is_3d => cover.sift::<2>(points, &mut near),
+                    Some(cover) => cover.sift::<1>(points, &mut near),
+                    None => near.extend(0..run.len() as u32),
+                }
+                near.retain(|row| space.entities.slots[slots[start + *row as usize] as usize].alive);
+                for row in near.drain(..).map(|row| start + row as usize) {
+                    let parts = (&forms[row], &before[row], &poses[row], footings.map(|all| &all[row]));
+                    let body = Body::new(space.entities.handle(slots[row]), parts, space.entities);
+                    let Some(body) = body.filter(|_| self.has_room(&events)) else { continue };
+                    index.around(&body, space, |other| self.contacts.examine(&body, other, space, &mut events));
+                }
+            }
+            self.hand_in(events)
+        })
+    }
+}
+
+impl World {
+    /// What happened between neighbours in the last motion, in no particular order. `None` if it is too much.
+    pub(crate) fn examine_neighbours(&mut self) -> Option<Vec<Event>> {
+        let (space, kinds) = (Space { entities: &self.entities, legs: &self.legs }, &self.kinds);
+        let survey = Survey { space, kinds, contacts: &self.contacts, total: self.contacts.ongoing.len().into() };
+        let (sociable, targets) = plan(kinds, |kind| space.entities.members[kind.index()].alive);
+        let mut found = Vec::new();
+        if !sociable.is_empty() {
+            let place = self.indexes.prepare(&sociable, space, true);
+            let index = self.indexes.get(place);
+            found = share(jobs(index.bodies.len()), 20 * index.bodies.len(), |part| survey.among(index, part));
+        }
+        let places: Vec<_> =
+            targets.iter().map(|(kind, list)| (*kind, self.indexes.prepare(list, space, true))).collect();
+        let mut lookups: Vec<Option<Lookup>> = kinds.ids().map(|_| None).collect();
+        for &(kind, place) in &places {
+            let index = self.indexes.get(place);
+            lookups[kind.index()] = Some(Lookup { index, cover: cover_for(kind, index, space) });
+        }
+        for archetype in archetypes(&space.entities.ecs).filter(|_| !places.is_empty()) {
+            found.extend(survey.look_up(archetype, &lookups));
+        }
+        survey.has_room(&[]).then(|| found.into_iter().flatten().collect())
+    }
+}
+
+/// The kinds that meet their own kind, which share one index, and the kinds that each other kind looks up.
+fn plan(kinds: &Kinds, population: impl Fn(KindId) -> usize) -> (Vec<KindId>, Vec<(KindId, Vec<KindId>)>) {
+    let present = || kinds.ids().filter(|kind| population(*kind) > 0);
+    let is_sociable = |kind: KindId| kinds.partners(kind).binary_search(&kind).is_ok();
+    let targets = present().map(|kind| {
+        let looked_up = |other: &KindId| {
+            let fewer = population(*other) > 0 && (population(*other), *other) < (population(kind), kind);
+            fewer && !(is_sociable(kind) && is_sociable(*other))
+        };
+        (kind, kinds.partners(kind).iter().copied().filter(looked_up).collect::<Vec<_>>())
+    });
+    (present().filter(|kind| is_sociable(*kind)).collect(), targets.filter(|(_, list)| !list.is_empty()).collect())
+}
+
+/// A cover of `index` that clears the free entities of `kind` by where their motion ended.
+fn cover_for(kind: KindId, index: &Index, space: Space) -> Option<Cover> {
+    let members = &space.entities.members[kind.index()];
+    let mover = |item: usize| {
+        let (body, form) = (&index.bodies[item], space.form(&index.bodies[item]));
+        form.shape().filter(|_| !form.character).map(|shape| space.mover(body, shape))
+    };
+    (members.alive >= COVER_FROM).then(|| Cover::new(&index.bounds, members.reach.max(0.0) + members.travel, mover))?
+}
