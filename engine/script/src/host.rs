@@ -82,6 +82,9 @@ pub(crate) struct Play {
     pub started: Vec<String>,
     pub start_value: Plain,
     pub store: Store,
+    /// What each package's store weighs, once that has been worked out.
+    #[serde(skip)]
+    pub store_bytes: BTreeMap<PackageId, usize>,
 }
 
 impl Play {

@@ -332,6 +332,7 @@ impl Vm {
 
     /// The packages' lasting data.
     pub fn store(&self) -> std::cell::RefMut<'_, Store> {
+        self.host().play.borrow_mut().store_bytes.clear();
         std::cell::RefMut::map(self.host().play.borrow_mut(), |play| &mut play.store)
     }
 

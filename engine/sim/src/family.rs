@@ -115,8 +115,7 @@ impl World {
 
     pub(crate) fn link(&mut self, handle: Handle, child: Child) {
         self.entities.set_part(handle, Some(child));
-        let siblings = self.children.entry(child.parent).or_default();
-        siblings.insert(siblings.partition_point(|sibling| *sibling < handle), handle);
+        self.children.entry(child.parent).or_default().insert(handle);
     }
 
     /// Lets a child go where it is.
@@ -127,9 +126,7 @@ impl World {
         let Some(parent) = self.parent(child) else { return };
         self.entities.set_part::<Child>(child, None);
         if let Some(siblings) = self.children.get_mut(&parent) {
-            if let Ok(place) = siblings.binary_search(&child) {
-                siblings.remove(place);
-            }
+            siblings.remove(&child);
             if siblings.is_empty() {
                 self.children.remove(&parent);
             }
@@ -182,7 +179,7 @@ impl World {
     fn each_descendant(&mut self, root: Handle, place: impl Fn(&mut Self, Handle, Frame) -> Frame) {
         let mut parents = vec![root];
         while let Some(parent) = parents.pop() {
-            let Some(children) = self.children.get(&parent).cloned() else { continue };
+            let Some(children) = self.children.get(&parent).map(|all| Vec::from_iter(all.iter().copied())) else { continue };
             let frame = self.frame(parent);
             for &child in &children {
                 let next = place(self, child, frame);

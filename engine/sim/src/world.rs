@@ -1,6 +1,6 @@
 //! The world as a script sees it: spawning, removing, and reading and writing one entity.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -60,7 +60,7 @@ pub struct World {
     /// Removed in this tick, in order.
     pub(crate) doomed: Vec<Handle>,
     pub(crate) nudges: FxHashMap<Handle, Vec3>,
-    pub(crate) children: BTreeMap<Handle, Vec<Handle>>,
+    pub(crate) children: BTreeMap<Handle, BTreeSet<Handle>>,
     /// The paths of this tick's characters.
     pub(crate) legs: Vec<Leg>,
 }

@@ -33,12 +33,14 @@ fn set(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("store")?;
     let (key, value) = (lua.named(1, "the key").text()?, Plain::read(lua, lua.arg(2), MAX_BYTES, &mut |_| {})?);
     let play = &mut *host.play.borrow_mut();
-    let own = play.store.entry(host.program.package(host.author(lua)).id().into()).or_default();
-    let others: usize =
-        own.iter().filter(|(other, _)| **other != key).map(|(key, value)| key.len() + weight(value)).sum();
-    if others + key.len() + weight(&value) > MAX_BYTES {
+    let (author, room) = (host.author(lua), |key: &str, value: &Plain| key.len() + weight(value));
+    let own = play.store.entry(host.program.package(author).id().into()).or_default();
+    let total = play.store_bytes.entry(author).or_insert_with(|| own.iter().map(|(key, it)| room(key, it)).sum());
+    let others = *total - own.get(&*key).map_or(0, |old| room(&key, old));
+    if others + room(&key, &value) > MAX_BYTES {
         return Err(Problem::new("a package's store holds at most 16 MiB"));
     }
+    *total = others + if value == Plain::Nil { 0 } else { room(&key, &value) };
     if value == Plain::Nil {
         own.remove(&*key)
     } else {

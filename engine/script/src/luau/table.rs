@@ -45,6 +45,17 @@ unsafe extern "C-unwind" {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Table<'l>(pub(super) NonNull<RawTable>, pub(super) PhantomData<&'l ()>);
 
+#[inline]
+fn prefetch(address: *const i8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 fn capacity(count: usize) -> c_int {
     count.try_into().unwrap_or(c_int::MAX)
 }
@@ -160,6 +171,20 @@ impl<'l> Table<'l> {
     pub fn set(self, lua: &'l Lua, key: impl Into<Value<'l>>, value: impl Into<Value<'l>>) {
         // SAFETY: all are alive, and the shim applies the write barrier.
         unsafe { reprise_table_set(lua.state, self.0, &key.into(), &value.into()) }
+    }
+
+    /// Has its header fetched into the cache, without waiting for it.
+    #[inline]
+    pub fn prefetch(self) {
+        prefetch(self.0.as_ptr().cast());
+    }
+
+    /// The same for the first of its entries. This reads its header.
+    #[inline]
+    pub fn prefetch_entries(self) {
+        let nodes = self.raw().nodes;
+        [0, 1, 3].into_iter().for_each(|node| prefetch(nodes.wrapping_add(node).cast()));
+        prefetch(self.raw().array.cast());
     }
 
     #[inline]

@@ -100,6 +100,7 @@ struct Walk<'a, 'l> {
     graph: Graph,
     /// Removed entities that have been met.
     remains: Vec<Table<'l>>,
+    scratch: Vec<(Value<'l>, Value<'l>)>,
     is_alive: &'a dyn Fn(reprise_sim::Handle) -> bool,
     /// The first thing met that no snapshot can hold.
     unkeepable: Option<(ObjectId, Value<'l>)>,
@@ -107,8 +108,8 @@ struct Walk<'a, 'l> {
 
 impl<'a, 'l> Walk<'a, 'l> {
     fn new(lua: &'l Lua, known: &'a Known, is_alive: &'a dyn Fn(reprise_sim::Handle) -> bool) -> Self {
-        let (numbered, strings, objects, graph, remains) = Default::default();
-        Self { lua, known, numbered, strings, objects, graph, remains, is_alive, unkeepable: None }
+        let (numbered, strings, objects, graph, remains, scratch) = Default::default();
+        Self { lua, known, numbered, strings, objects, graph, remains, scratch, is_alive, unkeepable: None }
     }
 
     #[inline]
@@ -161,9 +162,12 @@ impl<'a, 'l> Walk<'a, 'l> {
     }
 
     fn entries(&mut self, entries: impl Iterator<Item = (Value<'l>, Value<'l>)>) -> Entries {
-        let mut entries: smallvec::SmallVec<[_; 16]> = entries.filter(|(key, _)| key.is_public()).collect();
-        sort_entries(self.lua, &mut entries);
-        entries.into_iter().map(|(key, value)| (self.value(key), self.value(value))).collect()
+        let mut sorted = std::mem::take(&mut self.scratch);
+        entries.filter(|(key, _)| key.is_public()).for_each(|entry| sorted.push(entry));
+        sort_entries(self.lua, &mut sorted);
+        let entries = sorted.drain(..).map(|(key, value)| (self.value(key), self.value(value))).collect();
+        self.scratch = sorted;
+        entries
     }
 
     fn object(&mut self, object: Value<'l>) -> Option<Object> {
@@ -197,10 +201,33 @@ impl<'a, 'l> Walk<'a, 'l> {
         })
     }
 
+    /// The fields of each living entity that has any, by id.
+    fn living_entities(&mut self, host: &Host) -> Vec<EntityFields> {
+        let all: Vec<Table> = host.entities.all(self.lua).collect();
+        let is_own = |(key, _): (Value, Value)| key == OVERRIDES || (key.is_public() && !is_core_key(key));
+        let holding = all.iter().enumerate().filter_map(|(place, table)| {
+            look_ahead(|ahead| all.get(place + ahead).copied());
+            let id = identify((*table).into()).filter(|_| table.entries().any(is_own))?.handle.id;
+            Some((id, *table, table.get_secret(OVERRIDES).table()))
+        });
+        let mut holding: Vec<_> = holding.collect();
+        holding.sort_unstable_by_key(|(id, ..)| *id);
+        let mut fields = Vec::with_capacity(holding.len());
+        for (place, (_, table, _)) in holding.iter().enumerate() {
+            look_ahead(|ahead| Some(holding.get(place + ahead)?.1));
+            look_ahead(|ahead| holding.get(place + ahead)?.2);
+            let soon = holding.get(place + 2).into_iter().flat_map(|(_, table, overrides)| [Some(*table), *overrides]);
+            soon.flatten().for_each(|it| it.hashed().take(8).filter_map(|(_, value)| value.table()).for_each(Table::prefetch));
+            fields.extend(self.entity(*table, true));
+        }
+        fields
+    }
+
     /// Describes everything met, and everything that that holds.
     fn finish(&mut self, entities: &mut Vec<EntityFields>) {
         loop {
             while let Some(&next) = self.objects.get(self.graph.objects.len()) {
+                look_ahead(|ahead| self.objects.get(self.graph.objects.len() + ahead)?.table());
                 let object = self.object(next).unwrap_or_else(|| {
                     self.unkeepable.get_or_insert((self.known.counts[1] + self.graph.objects.len() as u32, next));
                     Object::Buffer(Vec::new())
@@ -211,6 +238,13 @@ impl<'a, 'l> Walk<'a, 'l> {
             entities.extend(self.entity(table, false));
         }
     }
+}
+
+/// Tables lie all over memory, so a walk would mostly wait for them. `coming` gives the one that many places ahead.
+#[inline]
+fn look_ahead<'l>(coming: impl Fn(usize) -> Option<Table<'l>>) {
+    coming(12).inspect(|table| table.prefetch());
+    coming(6).inspect(|table| table.prefetch_entries());
 }
 
 fn is_core_key(key: Value) -> bool {
@@ -289,11 +323,7 @@ impl Base {
                 );
             }
         }
-        let is_own = |(key, _): (Value, Value)| key == OVERRIDES || (key.is_public() && !is_core_key(key));
-        let holding = host.entities.all(lua).filter(|table| table.entries().any(is_own));
-        let mut holding: Vec<_> = holding.filter_map(|table| Some((identify(table.into())?.handle.id, table))).collect();
-        holding.sort_unstable_by_key(|(id, _)| *id);
-        state.entities.extend(holding.into_iter().filter_map(|(_, table)| walk.entity(table, true)));
+        state.entities = walk.living_entities(host);
         state.timers.extend(timers.iter().map(|(id, &Timer { due, every, entity, action })| {
             let callee = walk.value(host.anchors.get(lua, action.callee));
             let arguments = action.arguments(lua, host).map(|argument| walk.value(argument)).collect();
