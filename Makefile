@@ -29,7 +29,7 @@ lint:
 	cargo install --quiet --locked --debug --root $(TOOLS) selene@0.31.0
 	@echo stylua && $(TOOLS)/bin/stylua --check $(LUA)
 	@echo selene && RUST_MIN_STACK=268435456 $(TOOLS)/bin/selene --quiet $(LUA)
-	@echo typecheck && cargo run --quiet --locked --manifest-path tools/typecheck/Cargo.toml --target-dir $(TOOLS)/typecheck \
+	@echo typecheck && cargo run --quiet --locked --example typecheck --manifest-path tools/typecheck/Cargo.toml --target-dir $(TOOLS)/typecheck \
 		-- scripts/types/reprise.d.luau $(LUA_SOURCE)
 
 # Each tests/replays/GAME.BOT.replay pins a whole run. Record them again after a change that is meant to alter play.

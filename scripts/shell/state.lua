@@ -1,17 +1,24 @@
 -- What the menus show, and the pages that lead to the present one.
-local state: Fields = { model = {}, pages = { { name = "launcher" } }, is_stale = true }
+local state: Fields = { model = {} :: Fields, pages = { { name = "launcher" } }, is_stale = true }
 
 function state.open(name: string, about: any)
 	table.insert(state.pages, { name = name, about = about })
 	state.is_stale = true
 end
 
+function state.top(): Fields
+	return state.pages[#state.pages]
+end
+
 function state.back()
+	local model: any = state.model
 	if #state.pages > 1 then
 		table.remove(state.pages)
 		state.is_stale = true
-	elseif state.model.is_over_game then
+	elseif model.is_over_game then
 		host.request { action = "resume" }
+	elseif model.is_phone then
+		host.request { action = "quit" }
 	end
 end
 
@@ -25,12 +32,37 @@ function state.chosen(): Fields
 	return { title = "", description = "", scores = {} }
 end
 
+-- One of its actions.
+function state.action(name: string): Fields
+	for _, action in (state.chosen().actions or {}) :: { Fields } do
+		if action.name == name then
+			return action
+		end
+	end
+	local unbound = { names = "", label = "" }
+	return { name = name, title = name, keys = unbound, pad = unbound, touch = unbound }
+end
+
+-- Gives an action other controls on one device.
+function state.bind(action: Fields, device: string, names: string)
+	local all: { string } = {}
+	for place, each in { "keys", "pad", "touch" } do
+		all[place] = if each == device then names else action[each].names
+	end
+	host.request { action = "bind", name = action.name, controls = table.concat(all, " ") }
+end
+
+-- Ticks as minutes and seconds.
+function state.clock(ticks: number): string
+	return string.format("%d:%02d", ticks // 3600, ticks // 60 % 60)
+end
+
 -- An item that opens another page.
-function state.link(label: string, name: string): Fields
+function state.link(label: string, name: string, about: any?): Fields
 	return {
 		label = label,
 		action = function()
-			state.open(name)
+			state.open(name, about)
 		end,
 	}
 end

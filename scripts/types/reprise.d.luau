@@ -95,6 +95,8 @@ declare input: {
 	released: (action: string) -> boolean,
 	axis: (action: string) -> vector,
 	pointer: () -> vector,
+	prompt: (action: string) -> string,
+	device: () -> string,
 }
 
 declare store: {
@@ -125,6 +127,7 @@ declare draw: {
 	model: (file: string, pos: vector, options: Fields?) -> (),
 	light: (pos: vector, options: Fields?) -> (),
 	atmosphere: (options: Fields) -> (),
+	flashes: () -> number,
 	measure: (text: string | number, options: Fields?) -> vector,
 }
 

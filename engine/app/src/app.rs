@@ -6,7 +6,8 @@ use glam::{UVec2, Vec2};
 use reprise_packages::Problem;
 use reprise_render::Letterbox;
 use reprise_runtime::{Library, Preferences, TICK};
-use reprise_script::{Action, Plain};
+use reprise_scene::Viewer;
+use reprise_script::{Action, Device, Plain};
 
 use crate::audio::Audio;
 use crate::devices::Devices;
@@ -14,7 +15,7 @@ use crate::notices::Notices;
 use crate::overlay::Tools;
 use crate::session::Session;
 use crate::shell::{Shell, view_of};
-use crate::{Launch, Opening};
+use crate::{Launch, Opening, Platform};
 
 /// After a stall, no more ticks than this are caught up.
 const MAX_CATCH_UP: u32 = 6;
@@ -22,6 +23,7 @@ const MAX_CATCH_UP: u32 = 6;
 const MENU_AWAKE: Duration = Duration::from_secs(1);
 
 pub(crate) struct App {
+    pub platform: Box<dyn Platform>,
     pub library: Library,
     pub preferences: Preferences,
     pub session: Option<Session>,
@@ -36,66 +38,78 @@ pub(crate) struct App {
     pub tools: Option<Tools>,
     pub devices: Devices,
     pub notices: Notices,
-    audio: Audio,
-    /// The window's size.
+    pub audio: Audio,
+    /// The size of the part of the window that nothing covers, and its top left corner.
     pub pixels: UVec2,
+    pub corner: UVec2,
     /// Whether the game must be drawn again.
     pub is_stale: bool,
+    pub is_hidden: bool,
     pub is_quitting: bool,
+    /// Whether the window was opened for one replay, and closes with it.
+    is_for_replay: bool,
     /// When time was last counted, and how much of it has yet to be played.
     clock: (Instant, Duration),
     last_input: Instant,
 }
 
 impl App {
-    pub fn new(library: Library, opening: Opening) -> Result<Self, Problem> {
+    pub fn new(platform: Box<dyn Platform>, library: Library, opening: Opening) -> Result<Self, Problem> {
         let (preferences, problem) = Preferences::read(&library.home);
-        let (session, set_aside, offered, shell, chosen, tools, devices, notices) = Default::default();
-        let (audio, pixels, clock, last_input) =
-            (Audio::new(), UVec2::new(1280, 720), (Instant::now(), Duration::ZERO), Instant::now());
-        let (is_menu_open, is_stale, is_quitting) = (false, true, false);
         let mut app = Self {
+            platform,
             library,
             preferences,
-            session,
-            set_aside,
-            offered,
-            shell,
-            is_menu_open,
-            chosen,
-            tools,
-            devices,
-            notices,
-            audio,
-            pixels,
-            is_stale,
-            is_quitting,
-            clock,
-            last_input,
+            session: None,
+            set_aside: None,
+            offered: None,
+            shell: None,
+            is_menu_open: false,
+            chosen: None,
+            tools: None,
+            devices: Devices::default(),
+            notices: Notices::default(),
+            audio: Audio::default(),
+            pixels: UVec2::new(1280, 720),
+            corner: UVec2::ZERO,
+            is_stale: true,
+            is_hidden: false,
+            is_quitting: false,
+            is_for_replay: matches!(opening, Opening::Replay(_)),
+            clock: (Instant::now(), Duration::ZERO),
+            last_input: Instant::now(),
         };
         problem.inspect(|problem| app.notices.warn(problem));
+        app.devices.is_mouse_a_finger = matches!(opening, Opening::Launcher(true) | Opening::Game(Launch { is_touch: true, .. }));
+        if app.devices.is_mouse_a_finger || app.platform.is_phone() {
+            app.devices.in_use = Device::Touch;
+        }
+        app.open(opening).map(|()| app)
+    }
+
+    pub fn open(&mut self, opening: Opening) -> Result<(), Problem> {
         match opening {
-            Opening::Launcher => app.show_menu(Some("launcher")),
-            Opening::Replay(playback) => app.show_replay(*playback),
+            Opening::Launcher(_) => self.open_unasked()?,
+            Opening::Replay(playback) => self.show_replay(*playback),
             Opening::Game(launch)
                 if launch.is_in_earnest()
                     && launch.seed.is_none()
-                    && app.library.home.save(launch.program.game().id()).exists() =>
+                    && self.library.home.save(launch.program.game().id()).exists() =>
             {
-                (app.chosen, app.offered) = (Some(launch.program.game().id().into()), Some(launch));
-                app.show_menu(Some("game"));
+                (self.chosen, self.offered) = (Some(launch.program.game().id().into()), Some(launch));
+                self.show_menu(Some("game"));
             }
             Opening::Game(launch) => {
-                let session = Session::play(&app.library, launch, None, &mut app.notices)?;
-                app.begin(session);
+                let session = Session::play(&self.library, launch, None, &mut self.notices)?;
+                self.begin(session);
             }
         }
-        Ok(app)
+        Ok(())
     }
 
     pub fn begin(&mut self, mut session: Session) {
         self.keep();
-        self.tools = session.launch().filter(|launch| launch.is_dev).map(|_| Tools::default());
+        self.tools = self.tools_for(&session);
         session.summon_ghost(&self.library, &self.preferences);
         self.chosen = Some(session.id());
         self.set_aside = self.session.take().filter(|_| session.launch().is_none());
@@ -116,11 +130,15 @@ impl App {
         self.keep();
         let was_replay = self.session.as_ref().is_some_and(|session| session.launch().is_none());
         self.session = self.set_aside.take();
-        self.tools =
-            self.session.as_ref().and_then(Session::launch).filter(|launch| launch.is_dev).map(|_| Tools::default());
-        self.is_quitting |= was_replay && self.shell.is_none();
+        self.tools = self.session.as_ref().and_then(|session| self.tools_for(session));
+        self.is_quitting |= self.is_for_replay;
         self.is_stale = true;
-        self.show_menu((!was_replay).then_some("launcher"));
+        self.show_menu(Some(if was_replay { "back" } else { "launcher" }));
+    }
+
+    /// The overlay needs a keyboard and a mouse.
+    fn tools_for(&self, session: &Session) -> Option<Tools> {
+        session.launch().filter(|launch| launch.is_dev && !self.platform.is_phone()).map(|_| Tools::default())
     }
 
     /// Opens the menus at a screen, or with `None`, brings the present one up to date.
@@ -158,19 +176,15 @@ impl App {
         }
     }
 
-    /// Escape, or a pad's Start.
+    /// Escape, a pad's Start, or a phone's Back.
     pub fn back(&mut self) {
-        match &self.session {
-            _ if self.is_menu_open => self.tell_menu("back", Plain::Nil),
-            Some(session) if session.launch().is_none() => self.leave(),
-            _ => self.pause(),
-        }
+        if self.is_menu_open { self.tell_menu("back", Plain::Nil) } else { self.pause() }
     }
 
     pub fn pause(&mut self) {
-        if !self.is_menu_open && self.session.as_ref().is_some_and(|session| session.launch().is_some()) {
+        if let Some(is_replay) = self.session.as_ref().filter(|_| !self.is_menu_open).map(|it| it.launch().is_none()) {
             self.keep();
-            self.show_menu(Some("pause"));
+            self.show_menu(Some(if is_replay { "replay" } else { "pause" }));
         }
     }
 
@@ -181,12 +195,29 @@ impl App {
     /// The actions of whatever takes input now, and where its view lies in the window.
     pub fn listener(&mut self) -> (Vec<Action>, Letterbox) {
         let menus = view_of(self.pixels.as_vec2());
-        let (actions, view) = match (&self.shell, self.session.as_mut().and_then(|session| session.game().vm())) {
-            (Some(shell), _) if self.is_menu_open => (shell.vm.settings().actions.clone(), menus),
-            (_, Some(vm)) => (vm.settings().actions.clone(), vm.settings().view),
-            _ => (Vec::new(), menus),
+        let (actions, view) = match self.shell.as_ref().filter(|_| self.is_menu_open) {
+            Some(shell) => (shell.vm.settings().actions.clone(), menus),
+            None if self.session.as_ref().is_some_and(|it| it.launch().is_none()) => (Vec::new(), menus),
+            None => (self.game_actions(), self.game_view().unwrap_or(menus)),
         };
         (actions, Letterbox::new(view, self.pixels))
+    }
+
+    /// The game's actions, as the player has bound them.
+    fn game_actions(&mut self) -> Vec<Action> {
+        let Some(vm) = self.session.as_mut().and_then(|session| session.game().vm()) else { return Vec::new() };
+        vm.settings().actions.iter().map(|action| self.preferences.bound(vm.program().game().id(), action)).collect()
+    }
+
+    /// What the game's drawing may know of the player.
+    pub fn viewer(&mut self) -> Viewer {
+        let (device, actions) = (self.devices.in_use, self.game_actions());
+        Viewer {
+            shake: self.preferences.shake as f32,
+            flashes: self.preferences.flashes as f32,
+            device: device.name(),
+            prompts: actions.into_iter().map(|action| (action.name.clone(), action.prompt(device))).collect(),
+        }
     }
 
     /// The view of the game, if there is one.
@@ -200,13 +231,13 @@ impl App {
 
     fn is_game_running(&mut self) -> bool {
         let is_held =
-            self.is_menu_open || self.tools.as_ref().is_some_and(|tools| tools.is_paused) || self.fault().is_some();
+            self.is_menu_open || self.is_hidden || self.tools.as_ref().is_some_and(|tools| tools.is_paused) || self.fault().is_some();
         !is_held && self.session.as_ref().is_some_and(|session| !session.is_replay_over())
     }
 
     /// Whether frames are needed even if nothing more happens.
     pub fn is_animating(&mut self) -> bool {
-        self.is_game_running() || self.last_input.elapsed() < MENU_AWAKE
+        self.is_game_running() || (self.last_input.elapsed() < MENU_AWAKE && !self.is_hidden)
     }
 
     /// How far the game is through its next tick.
@@ -216,9 +247,13 @@ impl App {
 
     /// Plays the ticks that are due.
     pub fn advance(&mut self) {
-        let speed = self.tools.as_ref().filter(|_| !self.is_menu_open).map_or(1.0, |tools| tools.speed);
+        let speed = match (&self.tools, &self.session) {
+            (Some(tools), _) if !self.is_menu_open => tools.speed,
+            (_, Some(session)) if !self.is_menu_open => session.launch().map_or(session.pace, |_| self.preferences.speed as f32),
+            _ => 1.0,
+        };
         let (began, passed) = (Instant::now(), std::mem::replace(&mut self.clock.0, Instant::now()).elapsed());
-        self.clock.1 = (self.clock.1 + passed.mul_f32(speed)).min(TICK * MAX_CATCH_UP);
+        self.clock.1 = (self.clock.1 + passed.mul_f32(speed)).min((TICK * MAX_CATCH_UP).mul_f32(speed.max(1.0)));
         if self.session.as_mut().is_some_and(Session::poll_files) | self.notices.expire() {
             self.is_stale = true;
             self.wake();
@@ -233,8 +268,12 @@ impl App {
             }
         }
         let music = self.session.as_mut().and_then(|session| session.game().vm()).map(|vm| vm.music());
-        let volume = self.preferences.music_volume as f32 * if self.is_game_running() { 1.0 } else { 0.35 };
-        self.audio.set_music(music, volume.clamp(0.0, 1.0));
+        let share = if self.is_game_running() || music.is_none() { 1.0 } else { 0.35 };
+        let music = music.or_else(|| self.shell.as_ref().map(|shell| shell.vm.music()));
+        if !self.is_hidden {
+            self.audio.keep_open();
+            self.audio.set_music(music, self.preferences.music_volume as f32 * share);
+        }
         std::mem::take(&mut self.audio.problems).iter().for_each(|problem| self.notices.warn(problem));
     }
 
@@ -250,11 +289,8 @@ impl App {
         let (actions, place) = self.listener();
         let Some(session) = &mut self.session else { return };
         session.step(self.devices.sample(&actions, place));
-        let cues = std::mem::take(&mut session.game().stage().borrow_mut().cues);
-        cues.iter().for_each(|cue| self.audio.play(cue, self.preferences.sound_volume.clamp(0.0, 1.0) as f32));
-        session
-            .is_replay_over()
-            .then(|| self.notices.add(crate::notices::Tone::Plain, "The replay is over. Escape leaves it."));
+        self.audio.play(&mut session.game().stage().borrow_mut(), self.preferences.sound_volume as f32);
+        session.is_replay_over().then(|| self.pause());
         self.is_stale = true;
         self.wake();
         self.relay();
@@ -264,6 +300,7 @@ impl App {
         let (actions, place) = self.listener();
         let (Some(shell), input) = (&mut self.shell, self.devices.sample(&actions, place)) else { return };
         let requests = shell.step(&input, view_of(self.pixels.as_vec2()));
+        self.audio.play(&mut shell.stage.borrow_mut(), self.preferences.sound_volume as f32);
         (!input.is_idle()).then(|| self.wake());
         match requests {
             Ok(requests) => requests

@@ -1,18 +1,23 @@
 //! Sound effects and music. With no device, everything here does nothing.
 
 use std::io::Cursor;
-use std::time::Duration;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
+use kira::backend::cpal::cpal::ErrorKind;
 use kira::sound::FromFileError;
 use kira::sound::static_sound::StaticSoundData;
 use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 use reprise_packages::Problem;
-use reprise_scene::{Asset, Cue, Music};
+use reprise_scene::{Asset, Cue, Music, Stage};
 use rustc_hash::FxHashMap;
 
 /// An effect is decoded whole, so a larger file must be played as music.
 const MAX_EFFECT_BYTES: usize = 16 << 20;
+
+/// With no device, one is looked for this often.
+const RETRY: Duration = Duration::from_secs(3);
 
 struct Playing {
     hash: u64,
@@ -21,8 +26,12 @@ struct Playing {
     handle: Option<StreamingSoundHandle<FromFileError>>,
 }
 
+#[derive(Default)]
 pub(crate) struct Audio {
     manager: Option<AudioManager>,
+    /// A device can take long to open, so another thread does that.
+    opening: Option<JoinHandle<Option<AudioManager>>>,
+    last_try: Option<Instant>,
     /// By the hash of the file; `None` if it cannot be decoded.
     effects: FxHashMap<u64, Option<StaticSoundData>>,
     music: Option<Playing>,
@@ -43,17 +52,51 @@ fn unplayable(sound: &Asset, cause: impl std::fmt::Display) -> Problem {
     Problem::new(format!("the sound cannot be played: {cause}")).in_file(package, path)
 }
 
+fn open_device() -> Option<AudioManager> {
+    // ALSA would write a page of complaints to standard error for each try.
+    #[cfg(target_os = "linux")]
+    let _complaints = alsa::Output::local_error_handler();
+    AudioManager::new(AudioManagerSettings::default()).ok()
+}
+
 impl Audio {
-    pub fn new() -> Self {
-        Self {
-            manager: AudioManager::new(AudioManagerSettings::default()).ok(),
-            effects: FxHashMap::default(),
-            music: None,
-            problems: Vec::new(),
+    /// Opens a device if there is none, or if the last one has gone.
+    pub fn keep_open(&mut self) {
+        let errors = self.manager.as_mut().map(|it| std::iter::from_fn(|| it.backend_mut().pop_error()));
+        let is_loss = |kind| matches!(kind, ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
+        // kira tries one other device by itself, but if there is none just then, it stays silent for good.
+        if errors.is_some_and(|mut errors| errors.any(|error| is_loss(error.kind()))) {
+            self.close();
+        }
+        if let Some(thread) = self.opening.take_if(|thread| thread.is_finished()) {
+            self.manager = thread.join().ok().flatten();
+        }
+        if self.manager.is_none() && self.opening.is_none() && self.last_try.is_none_or(|it| it.elapsed() > RETRY) {
+            (self.opening, self.last_try) = (Some(std::thread::spawn(open_device)), Some(Instant::now()));
         }
     }
 
-    pub fn play(&mut self, cue: &Cue, volume: f32) {
+    /// Falls silent, and gives the device up.
+    pub fn close(&mut self) {
+        self.set_music(None, 0.0);
+        // kira may take half a second to end its stream.
+        if let Some(mut manager) = self.manager.take() {
+ manager.main_track().set_volume(Decibels::SILENCE, over(0.0));
+ }
+        (self.opening, self.last_try) = (None, None);
+    }
+
+    #[cfg(test)]
+    pub fn is_open(&self) -> bool {
+        self.manager.is_some()
+    }
+
+    /// Plays the sounds that a stage has cued.
+    pub fn play(&mut self, stage: &mut Stage, volume: f32) {
+        stage.cues.drain(..).for_each(|cue| self.play_cue(&cue, volume));
+    }
+
+    fn play_cue(&mut self, cue: &Cue, volume: f32) {
         let Some(manager) = self.manager.as_mut().filter(|_| volume > 0.0) else { return };
         let effect = self.effects.entry(cue.sound.hash).or_insert_with(|| {
             let decoded = match cue.sound.as_ref() {
@@ -73,7 +116,7 @@ impl Audio {
     /// Brings what is looping into line with what should be.
     pub fn set_music(&mut self, wanted: Option<Music>, volume: f32) {
         let Some(manager) = &mut self.manager else { return };
-        let Music { sound, volume: own, fade } = wanted.unwrap_or(Music { sound: None, volume: 0.0, fade: 0.3 });
+        let Music { sound, volume: own, fade } = wanted.unwrap_or(Music { sound: None, volume: 0.0, fade: 0.0 });
         let volume = volume * own;
         let old = self.music.take_if(|playing| sound.as_ref().is_none_or(|sound| sound.hash != playing.hash));
         if let Some(mut handle) = old.and_then(|old| old.handle) {

@@ -2,19 +2,13 @@
 
 use glam::Vec2;
 use reprise_render::Letterbox;
-use reprise_script::{Action, Control, Input};
+use reprise_script::{Action, Control, Device, Input};
 use rustc_hash::FxHashMap;
 
 use crate::touch::Fingers;
 
 /// A pad's stick counts as at rest within this share of its travel.
 const DEAD_ZONE: f32 = 0.2;
-/// Sticks made of four buttons: left, right, up and down.
-const CROSSES: [(&str, [&str; 4]); 3] = [
-    ("wasd", ["a", "d", "w", "s"]),
-    ("arrows", ["left", "right", "up", "down"]),
-    ("dpad", ["pad_left", "pad_right", "pad_up", "pad_down"]),
-];
 
 /// A control, or an action's own button on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,11 +49,16 @@ impl Holds {
     }
 
     fn control(&self, control: Control) -> Option<Vec2> {
-        let Some((_, buttons)) = CROSSES.iter().find(|(name, _)| *name == control.0) else {
-            return self.get(Source::Control(control.0));
-        };
-        let [left, right, up, down] = buttons.map(|button| f32::from(self.get(Source::Control(button)).is_some()));
+        control.cross().map_or_else(|| self.get(Source::Control(control.0)), |buttons| self.cross(buttons))
+    }
+
+    fn cross(&self, buttons: [Control; 4]) -> Option<Vec2> {
+        let [up, left, down, right] = buttons.map(|button| f32::from(self.get(Source::Control(button.0)).is_some()));
         Vec2::new(right - left, down - up).try_normalize()
+    }
+
+    pub fn is_any_down(&self) -> bool {
+        self.0.values().any(|hold| hold.is_down)
     }
 }
 
@@ -67,15 +66,16 @@ impl Holds {
 pub(crate) struct Devices {
     pub holds: Holds,
     pub fingers: Fingers,
-    /// In the window's pixels.
+    /// In pixels, from the corner of the part of the window that nothing covers.
     pub pointer: Vec2,
+    /// What was last used.
+    pub in_use: Device,
+    pub is_mouse_a_finger: bool,
 }
 
 impl Devices {
-    pub fn button(&mut self, control: Option<Control>, is_down: bool) {
-        if let Some(control) = control {
-            self.holds.set(Source::Control(control.0), is_down.then_some(Vec2::ZERO));
-        }
+    pub fn button(&mut self, control: Control, is_down: bool) {
+        self.holds.set(Source::Control(control.0), is_down.then_some(Vec2::ZERO));
     }
 
     /// A pad's stick, with y down.
@@ -100,6 +100,7 @@ impl Devices {
                 .controls
                 .iter()
                 .filter_map(|control| self.holds.control(*control))
+                .chain(action.cross.and_then(|keys| self.holds.cross(keys)))
                 .chain(self.holds.get(Source::Button(index)));
             pushes.reduce(|sum, push| sum + push).inspect(|sum| input.hold(&action.name, sum.clamp_length_max(1.0)));
         }
@@ -124,6 +125,7 @@ mod tests {
         let action = |name: &str, controls: &[&'static str]| Action {
             name: name.into(),
             controls: controls.iter().copied().map(Control).collect(),
+            cross: None,
         };
         vec![
             action("jump", &["space", "touch_button"]),
@@ -140,7 +142,7 @@ mod tests {
     fn a_press_or_a_release_shorter_than_a_tick_is_seen() {
         let mut devices = Devices::default();
         let mut held_after = |changes: &[bool]| {
-            changes.iter().for_each(|is_down| devices.button(Some(Control("space")), *is_down));
+            changes.iter().for_each(|is_down| devices.button(Control("space"), *is_down));
             sample(&mut devices).action("jump").is_some()
         };
         assert_eq!(
@@ -156,7 +158,7 @@ mod tests {
         assert_eq!(sample(&mut devices).action("move"), None);
         devices.stick("left_stick", vec2(0.0, 0.6));
         assert!(sample(&mut devices).action("move").unwrap().abs_diff_eq(vec2(0.0, 0.5), 1e-6));
-        ["d", "s"].into_iter().for_each(|key| devices.button(Some(Control(key)), true));
+        ["d", "s"].into_iter().for_each(|key| devices.button(Control(key), true));
         assert!((sample(&mut devices).action("move").unwrap().length() - 1.0).abs() < 1e-6);
     }
 

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use reprise_render::{Painter, RenderError, Screen, begin_pass};
@@ -10,12 +11,15 @@ use reprise_scene::{Color, Stage, Viewpoint};
 use winit::window::Window;
 
 use crate::app::App;
+use crate::notices::draw_progress;
 use crate::overlay::Gui;
 use crate::shell::view_of;
 
 pub(crate) struct Display {
     pub window: Arc<Window>,
-    screen: Screen,
+    pub screen: Screen,
+    /// The whole window's.
+    pub size: UVec2,
     game: Painter,
     /// For the menus and notices; made when first needed.
     top: Option<Painter>,
@@ -27,13 +31,13 @@ pub(crate) struct Display {
 }
 
 impl Display {
-    pub fn new(window: Window) -> Result<Self, RenderError> {
-        let window = Arc::new(window);
-        let screen = Screen::new(window.clone())?;
+    pub fn new(window: Arc<Window>, keeps_pace: bool) -> Result<Self, RenderError> {
+        let screen = Screen::new(window.clone(), keeps_pace)?;
         Ok(Self {
             game: Painter::new(&screen.gpu, screen.format()),
             window,
             screen,
+            size: UVec2::ZERO,
             top: None,
             blank: Rc::default(),
             gui: None,
@@ -52,8 +56,12 @@ impl Display {
         if !app.is_menu_open {
             stage.begin_drawing(0, view, Color::BLACK, [Viewpoint::of_view(view); 2]);
             app.devices.draw_touch_controls(&mut stage.list, &actions, app.pixels.as_vec2());
+            if let Some(playback) = app.session.as_mut().and_then(|session| session.playback()) {
+                let (first, last) = playback.span().into_inner();
+                draw_progress(&mut stage.list, (playback.game.now() - first) as f32 / (last - first).max(1) as f32);
+            }
         }
-        let next = if app.tools.is_some() {
+        let next = if app.session.as_ref().is_some_and(|session| session.files.is_some()) {
             "Nothing is lost. Save a fix, and play goes on."
         } else {
             "The game has stopped with its state intact. Escape opens the menu."
@@ -64,20 +72,23 @@ impl Display {
         shared.clone()
     }
 
-    pub fn draw(&mut self, app: &mut App) {
-        let Some(frame) = self.screen.acquire(app.pixels) else { return };
-        let pixels = UVec2::new(frame.texture.width(), frame.texture.height());
+    /// Waits until all that was drawn is done.
+    pub fn finish(&self) {
+        self.screen.gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+    }
+
+    /// Returns the time that it took before the driver's turn, and the game's 2D draw calls. `None` if it was skipped.
+    pub fn draw(&mut self, app: &mut App) -> Option<(Duration, usize)> {
+        let (frame, start) = (self.screen.acquire(self.size)?, Instant::now());
+        let (size, corner) = (UVec2::new(frame.texture.width(), frame.texture.height()), app.corner);
+        let pixels = app.pixels.min(size.saturating_sub(corner)).max(UVec2::ONE);
         if app.tools.is_some() && !app.is_menu_open {
             self.gui.get_or_insert_with(|| Gui::new(&self.window, &self.screen)).run(&self.window, app);
         }
         let game = app.session.as_mut().map(|session| session.game().stage().clone());
-        if let Some((session, stage)) = app
-            .session
-            .as_mut()
-            .zip(game.as_ref())
-            .filter(|_| std::mem::take(&mut app.is_stale) || pixels != self.prepared)
-        {
-            stage.borrow_mut().shake_scale = Some(app.preferences.shake as f32);
+        let viewer = (std::mem::take(&mut app.is_stale) || pixels != self.prepared).then(|| app.viewer());
+        if let (Some(viewer), Some(session), Some(stage)) = (viewer, &mut app.session, &game) {
+            stage.borrow_mut().viewer = viewer;
             session.draw();
             app.tools.as_ref().inspect(|tools| tools.draw(session.game()));
             self.game.prepare(&self.screen.gpu, &stage.borrow().list, pixels);
@@ -94,12 +105,14 @@ impl Display {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass =
             begin_pass(&mut encoder, &frame.texture, game.as_ref().map_or(Color::BLACK, |stage| stage.list.background));
-        game.inspect(|stage| self.game.paint(gpu, &mut pass, &stage.list, blend));
-        painter.inspect(|painter| painter.paint(gpu, &mut pass, &top.list, 1.0));
-        let uploads = self.gui.as_mut().map(|gui| gui.paint(gpu, &mut pass, pixels)).unwrap_or_default();
+        game.inspect(|stage| self.game.paint(gpu, &mut pass, &stage.list, blend, corner));
+        painter.inspect(|painter| painter.paint(gpu, &mut pass, &top.list, 1.0, corner));
+        let uploads = self.gui.as_mut().map(|gui| gui.paint(gpu, &mut pass, size)).unwrap_or_default();
         drop(pass);
-        gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        let (commands, own) = (encoder.finish(), start.elapsed());
+        gpu.queue.submit(uploads.into_iter().chain([commands]));
         self.window.pre_present_notify();
         gpu.queue.present(frame);
+        Some((own, self.game.calls()))
     }
 }

@@ -6,19 +6,17 @@ use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
 pub(crate) fn key(code: KeyCode) -> Option<Control> {
-    use KeyCode::{AltLeft, AltRight, ControlLeft, ControlRight, NumpadEnter, PageDown, PageUp, ShiftLeft, ShiftRight};
+    use KeyCode::{AltLeft, AltRight, ControlLeft, ControlRight, NumpadEnter, ShiftLeft, ShiftRight};
     let spelt = format!("{code:?}");
     let name = match code {
         ShiftLeft | ShiftRight => "shift",
         ControlLeft | ControlRight => "ctrl",
         AltLeft | AltRight => "alt",
         NumpadEnter => "enter",
-        PageUp => "page_up",
-        PageDown => "page_down",
-        // The rest are named as winit names them, such as KeyW, Digit1, ArrowUp and Space.
+        // The rest are named as winit names them, such as KeyW, Digit1, ArrowUp and PageDown.
         _ => ["Key", "Digit", "Arrow"].iter().find_map(|prefix| spelt.strip_prefix(prefix)).unwrap_or(&spelt),
     };
-    Control::all().find(|control| control.0.eq_ignore_ascii_case(name))
+    Control::all().find(|control| control.0.replace('_', "").eq_ignore_ascii_case(name))
 }
 
 pub(crate) fn mouse(button: MouseButton) -> Option<Control> {

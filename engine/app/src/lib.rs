@@ -4,21 +4,31 @@ mod app;
 mod audio;
 mod devices;
 mod display;
+mod input;
 mod keys;
+mod lifecycle;
 mod menu;
+mod meter;
 mod notices;
 mod overlay;
+mod platform;
 mod requests;
 mod session;
 mod shell;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod touch;
 mod window;
 
 use std::rc::Rc;
 
+pub use lifecycle::PUSHED;
+pub use platform::{Desktop, Orientation, Platform};
 use reprise_packages::Problem;
 use reprise_runtime::{Library, Playback};
 use reprise_script::{Plain, Program};
+pub use window::run;
+use winit::event_loop::EventLoop;
 
 /// A game to play, and how.
 #[derive(Clone)]
@@ -33,12 +43,28 @@ pub struct Launch {
     pub start: Option<Plain>,
     /// The bot that plays in the player's place.
     pub bot: Option<String>,
+    /// Whether the mouse is a finger, and the touch controls show.
+    pub is_touch: bool,
+    /// Draws this many frames as fast as it can, a tick each, and prints their times.
+    pub frames: Option<u32>,
+}
+
+impl Launch {
+    /// As a player would start it.
+    pub fn of(program: Rc<Program>) -> Self {
+        Self { program, is_dev: false, seed: None, start: None, bot: None, is_touch: false, frames: None }
+    }
+
+    /// Whether a person plays it as it is meant to be played, so that it is saved and ranked.
+    fn is_in_earnest(&self) -> bool {
+        !self.is_dev && self.bot.is_none() && self.start.is_none() && self.frames.is_none()
+    }
 }
 
 /// What the window shows first.
 pub enum Opening {
-    /// The list of games.
-    Launcher,
+    /// The list of games, or an exported program's own game. With `true`, the mouse is a finger.
+    Launcher(bool),
     /// One game.
     Game(Launch),
     /// A replay.
@@ -47,5 +73,8 @@ pub enum Opening {
 
 /// Opens the window and returns once it is closed. The result says whether a script failed and stayed so.
 pub fn open(library: Library, opening: Opening) -> Result<bool, Problem> {
-    window::run(library, opening)
+    let no_display = |_| {
+        Problem::new("there is no display to open a window on").help("`reprise run GAME` plays without a window".to_string())
+    };
+    run(EventLoop::new().map_err(no_display)?, Box::new(Desktop), library, opening)
 }

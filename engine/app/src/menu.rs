@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use reprise_packages::{Package, Problem};
-use reprise_runtime::{Entry, Leaderboard};
-use reprise_script::{Options, Plain, Program, Setting, Vm};
+use reprise_runtime::{Entry, Leaderboard, Recorded};
+use reprise_script::{Action, Device, Options, Plain, Program, Setting, Vm};
 
 use crate::app::App;
 use crate::shell::cover;
@@ -17,6 +17,33 @@ fn setting(setting: &Setting) -> Plain {
         ("value", setting.value.clone()),
         ("choices", Plain::list(setting.choices.clone())),
         ("range", setting.range.map(|range| Plain::list(range.map(Plain::from))).into()),
+    ])
+}
+
+/// `own` is the action as the game has it.
+fn action(own: &Action, bound: &Action) -> Plain {
+    let on = |device: Device| {
+        let (names, labels): (Vec<_>, Vec<_>) = bound.on(device).into_iter().unzip();
+        (device.name(), Plain::record([("names", names.join(" ").into()), ("label", labels.join(",  ").into())]))
+    };
+    let about = [
+        ("name", own.name.as_str().into()),
+        ("title", own.button_label().into()),
+        ("is_directional", own.is_directional().into()),
+        ("is_changed", (own != bound).into()),
+    ];
+    Plain::record(about.into_iter().chain(Device::ALL.map(on)))
+}
+
+fn recorded(it: &Recorded) -> Plain {
+    let (first, last) = it.replay.span().into_inner();
+    Plain::record([
+        ("path", it.path.display().to_string().into()),
+        ("sort", it.sort.into()),
+        ("when", it.when.as_str().into()),
+        ("ticks", f64::from(last.saturating_sub(first)).into()),
+        ("score", it.replay.finish.as_ref().and_then(|finish| finish.score).into()),
+        ("outcome", it.replay.finish.as_ref().and_then(|finish| finish.outcome.clone()).into()),
     ])
 }
 
@@ -81,16 +108,13 @@ impl App {
                 ("title", format!("{} {}", manifest.title, manifest.version).into()),
                 ("description", manifest.description.as_str().into()),
                 ("on", on.iter().any(|it| it.id() == id).into()),
+                ("is_installed", self.library.installed(id).is_some().into()),
                 ("troubles", Plain::list(error.into_iter().chain(lost).map(Plain::from))),
                 ("settings", settings_of(id)),
             ])
         };
-        let actions = loaded.iter().flat_map(|vm| vm.settings().actions.clone()).map(|action| {
-            Plain::record([
-                ("name", action.name.into()),
-                ("controls", Plain::list(action.controls.iter().map(|control| control.0.into()))),
-            ])
-        });
+        let actions = loaded.iter().flat_map(|vm| vm.settings().actions.clone());
+        let actions = actions.map(|own| action(&own, &self.preferences.bound(game.id(), &own)));
         vec![
             ("mods", Plain::list(mods.iter().map(describe))),
             ("settings", settings_of(game.id())),
@@ -124,6 +148,7 @@ impl App {
         // Finding these out means loading the game, so it is done only for the one that the menus are about.
         if self.chosen.as_deref() == Some(game.id()) {
             fields.extend(self.describe_mods(game));
+            fields.push(("replays", Plain::list(self.library.home.recordings(game.id()).iter().map(recorded))));
         }
         Plain::record(fields)
     }
@@ -131,9 +156,16 @@ impl App {
     /// `screen` is the one to go to, if any.
     pub fn model(&mut self, screen: Option<&str>) -> Plain {
         let games = Plain::list(self.games().iter().map(|game| self.describe_game(game)));
+        let replay = self.session.as_mut().and_then(|session| {
+            let (pace, playback) = (session.pace, session.playback()?);
+            let (now, (first, last)) = (playback.game.now(), playback.span().into_inner());
+            let ticks = [("tick", now), ("first", first), ("last", last)].map(|(name, it)| (name, f64::from(it).into()));
+            Some(Plain::record(ticks.into_iter().chain([("pace", f64::from(pace).into())])))
+        });
+        let numbers = self.preferences.levels().map(|(name, value, [least, most])| {
+            (name, Plain::record([("value", (*value).into()), ("least", least.into()), ("most", most.into())]))
+        });
         let it = &self.preferences;
-        let numbers = [("sound_volume", it.sound_volume), ("music_volume", it.music_volume), ("shake", it.shake)]
-            .map(|(name, value)| (name, value.into()));
         let others =
             [("name", it.name.as_str().into()), ("full_screen", it.full_screen.into()), ("ghost", it.ghost.into())];
         Plain::record([
@@ -141,6 +173,9 @@ impl App {
             ("games", games),
             ("chosen", self.chosen.clone().into()),
             ("is_over_game", self.session.is_some().into()),
+            ("is_exported", self.library.own_game.is_some().into()),
+            ("is_phone", self.platform.is_phone().into()),
+            ("replay", replay.into()),
             ("exchange", self.library.home.path("exchange").display().to_string().into()),
             ("preferences", Plain::record(numbers.into_iter().chain(others))),
         ])

@@ -33,6 +33,21 @@ impl App {
                 self.leave();
                 return Ok(());
             }
+            "bind" => self.bind(text("name"), request.field("controls"))?,
+            "release" => self.devices.release_all(),
+            "pace" => self.session.iter_mut().for_each(|it| it.pace = request.field("value").number().unwrap_or(1.0) as f32),
+            "seek" => {
+                let tick = request.field("tick").number().unwrap_or_default() as u32;
+                self.session.iter_mut().filter_map(Session::playback).for_each(|playback| playback.seek(tick));
+                self.is_stale = true;
+            }
+            "view" => return Replay::read(Path::new(text("path"))).and_then(|replay| self.watch(replay)),
+            "pick" => self.platform.pick_file(),
+            "remove" => {
+                self.library.switch(&mut self.preferences, text("mod"), false)?;
+                self.apply_mods(Some(text("mod")))?;
+                self.library.uninstall(text("mod"))?;
+            }
             "quit" => self.is_quitting = true,
             "prefer" => self.prefer(text("name"), request.field("value"))?,
             "switch" => {
@@ -62,7 +77,7 @@ impl App {
                 files.is_empty().then(|| {
                     self.notices.add(Tone::Warning, format!("There is nothing to import in {}", folder.display()))
                 });
-                files.iter().for_each(|file| self.import(file).unwrap_or_else(|problem| self.notices.warn(&problem)));
+                files.iter().for_each(|file| self.take_file(file));
             }
             other => return Err(Problem::new(format!("the shell asked for \"{other}\""))),
         }
@@ -70,17 +85,11 @@ impl App {
         Ok(())
     }
 
-    fn launch_chosen(&mut self, from_save: bool) -> Result<(), Problem> {
+    pub fn launch_chosen(&mut self, from_save: bool) -> Result<(), Problem> {
         let id = self.chosen.clone().unwrap_or_default();
         let launch = match self.offered.clone().filter(|launch| launch.program.game().id() == id) {
             Some(launch) => launch,
-            None => Launch {
-                program: self.program_for(self.library.by_id(&id)?, Vec::new())?,
-                is_dev: false,
-                seed: None,
-                start: None,
-                bot: None,
-            },
+            None => Launch::of(self.program_for(self.library.by_id(&id)?, Vec::new())?),
         };
         let save = from_save.then(|| Save::read(&self.library.home.save(&id), &id)).transpose()?;
         let session = Session::play(&self.library, launch, save, &mut self.notices)?;
@@ -88,17 +97,33 @@ impl App {
         Ok(())
     }
 
-    fn prefer(&mut self, name: &str, value: &Plain) -> Result<(), Problem> {
-        let (it, level, flag) =
-            (&mut self.preferences, value.number().unwrap_or_default().clamp(0.0, 1.0), *value == Plain::Bool(true));
+    /// Gives an action of the chosen game a list of controls, or with `nil` its own. With no name, that goes for all.
+    fn bind(&mut self, action: &str, controls: &Plain) -> Result<(), Problem> {
+        let own = self.preferences.bindings.entry(self.chosen.clone().unwrap_or_default()).or_default();
+        match controls.text() {
+            Some(names) => drop(own.insert(action.into(), names.split_whitespace().map(String::from).collect())),
+            None => own.retain(|name, _| name != action && !action.is_empty()),
+        }
+        self.preferences.bindings.retain(|_, own| !own.is_empty());
+        // The press that was bound must not also work the menu.
+        self.devices.release_all();
+        self.is_stale = true;
+        self.preferences.write(&self.library.home)
+    }
+
+    pub fn prefer(&mut self, name: &str, value: &Plain) -> Result<(), Problem> {
+        let (it, flag) = (&mut self.preferences, *value == Plain::Bool(true));
         match name {
-            "sound_volume" => it.sound_volume = level,
-            "music_volume" => it.music_volume = level,
-            "shake" => it.shake = level,
             "full_screen" => it.full_screen = flag,
             "ghost" => it.ghost = flag,
-            _ => it.name = value.text().unwrap_or_default().into(),
+            "name" => it.name = value.text().unwrap_or_default().into(),
+            _ => {
+                let named = it.levels().into_iter().filter(|(known, ..)| *known == name);
+                named.for_each(|(_, level, _)| *level = value.number().unwrap_or(*level));
+                it.keep_in_range();
+            }
         }
+        self.is_stale = true;
         if let Some(session) = self.session.as_mut().filter(|_| name == "ghost") {
             session.summon_ghost(&self.library, &self.preferences);
         }
@@ -149,7 +174,7 @@ impl App {
     }
 
     pub fn show_replay(&mut self, playback: Playback) {
-        self.notices.add(Tone::Plain, "Replay. Escape leaves it.");
+        self.notices.add(Tone::Plain, "Replay. Pause it to skip, hurry or leave.");
         playback
             .changes
             .iter()
@@ -158,13 +183,18 @@ impl App {
     }
 
     fn import(&mut self, path: &Path) -> Result<(), Problem> {
-        let outcome = Leaderboard::import(&self.library, &Replay::read(path)?);
+        let outcome = Leaderboard::import(&self.library, &Replay::read(path)?, || {});
         self.notices.add(Tone::Plain, outcome.map_err(|problem| problem.in_file("", &path.display().to_string()))?);
         Ok(())
     }
 
     /// A replay goes on the leaderboard; anything else is installed.
-    pub fn take_dropped(&mut self, path: &Path) -> Result<(), Problem> {
+    pub fn take_file(&mut self, path: &Path) {
+        self.import_or_install(path).unwrap_or_else(|problem| self.notices.warn(&problem));
+        self.wake();
+    }
+
+    fn import_or_install(&mut self, path: &Path) -> Result<(), Problem> {
         if path.extension().is_some_and(|ending| ending == "replay") {
             self.import(path)?;
         } else {
@@ -174,8 +204,8 @@ impl App {
                 self.library.switch(&mut self.preferences, package.id(), true)?;
                 self.apply_mods(None)?;
             }
-            // The shell holds the covers, so it is made again.
-            self.shell = None;
+            // The shell holds the games' covers, so it is made again.
+            self.shell.take_if(|_| package.manifest.game.is_none());
         }
         if self.is_menu_open {
             self.show_menu(self.shell.is_none().then_some(if self.session.is_some() { "pause" } else { "launcher" }));

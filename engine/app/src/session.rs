@@ -31,6 +31,8 @@ pub(crate) struct Session {
     /// What has gone wrong with each mod that was switched off for it.
     pub mod_errors: Vec<Problem>,
     is_store_unsaved: bool,
+    /// How fast a replay plays.
+    pub pace: f32,
 }
 
 pub(crate) fn new_seed() -> u64 {
@@ -47,6 +49,7 @@ impl Session {
             entered: None,
             mod_errors: Vec::new(),
             is_store_unsaved: false,
+            pace: 1.0,
         }
     }
 
@@ -93,13 +96,17 @@ impl Session {
         self.game().program().game().id().into()
     }
 
-    /// Whether a person plays it as it is meant to be played, so that it is saved and ranked.
-    fn is_in_earnest(&self) -> bool {
+    pub fn is_in_earnest(&self) -> bool {
         self.launch().is_some_and(|launch| launch.is_in_earnest())
     }
 
     pub fn is_replay_over(&self) -> bool {
         matches!(&self.run, Run::Watched(playback) if playback.is_over())
+    }
+
+    /// The replay, if it is one.
+    pub fn playback(&mut self) -> Option<&mut Playback> {
+        if let Run::Watched(playback) = &mut self.run { Some(playback) } else { None }
     }
 
     pub fn poll_files(&mut self) -> bool {
@@ -211,11 +218,11 @@ impl Session {
         {
             std::fs::remove_file(path).map_err(Problem::new)?;
         }
-        let Some(replay) =
-            self.game().replay().filter(|replay| replay.finish.as_ref().is_some_and(|finish| finish.score.is_some()))
-        else {
+        let Some(replay) = self.game().replay() else { return Ok(()) };
+        library.home.keep_recent(&id, &replay)?;
+        if replay.finish.as_ref().is_none_or(|finish| finish.score.is_none()) {
             return Ok(());
-        };
+        }
         if matches!(replay.start(), Start::From(_)) || library.by_id(&id).is_ok_and(|installed| installed.hash != hash)
         {
             notices.add(Tone::Plain, "This run is not ranked: the game or its mods changed.");
@@ -238,7 +245,7 @@ impl Session {
         self.game().vm().filter(|_| is_due).map_or(Ok(()), |vm| library.home.write_store(&id, &vm.store()))
     }
 
-    /// Writes the store and, if the run is under way, the save that "Continue" loads.
+    /// Writes the store and, if the run is under way, its replay and the save that "Continue" loads.
     pub fn keep(&mut self, library: &Library) -> Result<(), Problem> {
         self.write_store(library)?;
         if self.is_in_earnest() && !self.is_finished && self.game().now() > 0 {
@@ -246,13 +253,8 @@ impl Session {
             aside.inspect(|copy| {
                 eprintln!("note: the last save held something that this one does not; it is kept as {}", copy.display())
             });
+            self.game().replay().map(|replay| library.home.keep_recent(&self.id(), &replay)).transpose()?;
         }
         Ok(())
-    }
-}
-
-impl Launch {
-    pub(crate) fn is_in_earnest(&self) -> bool {
-        !self.is_dev && self.bot.is_none() && self.start.is_none()
     }
 }

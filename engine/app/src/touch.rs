@@ -2,17 +2,19 @@
 
 use glam::{Vec2, vec2};
 use reprise_render::Letterbox;
-use reprise_scene::{Align, Brush, DrawList, Face, Lettering, Spot};
-use reprise_script::{Action, Control};
+use reprise_scene::{Align, Brush, Color, DrawList, Face, Lettering, Spot};
+use reprise_script::{Action, Control, Device, THUMB};
 use winit::event::TouchPhase;
 
-use crate::devices::{Devices, Source};
+use crate::devices::{Devices, Holds, Source};
 
 /// Shares of the window's shorter side.
 const STICK_REACH: f32 = 0.12;
 const BUTTON_RADIUS: f32 = 0.085;
 /// A share of the shorter side of the game's view.
 const DRAG_REACH: f32 = 0.25;
+/// How far a thumb must push its stick along an axis for that to count as a button.
+const THUMB_PUSH: f32 = 0.4;
 const MOUSE: u64 = u64::MAX;
 
 /// One control that a finger holds.
@@ -28,8 +30,6 @@ struct Grip {
 #[derive(Default)]
 pub(crate) struct Fingers {
     grips: Vec<Grip>,
-    /// Whether the screen has been touched since a key was last pressed.
-    pub are_in_use: bool,
 }
 
 impl Fingers {
@@ -50,9 +50,17 @@ pub(crate) fn buttons(actions: &[Action], window: Vec2) -> impl Iterator<Item = 
 }
 
 /// The centre and the radius of the button that opens the pause menu.
-pub(crate) fn pause_button(window: Vec2) -> (Vec2, f32) {
+fn pause_button(window: Vec2) -> (Vec2, f32) {
     let radius = window.min_element() * BUTTON_RADIUS * 0.5;
     (vec2(window.x - radius * 1.5, radius * 3.5), radius)
+}
+
+fn push(holds: &mut Holds, source: Source, tilt: Option<Vec2>) {
+    holds.set(source, tilt);
+    let ways = THUMB.into_iter().zip([Vec2::NEG_Y, Vec2::NEG_X, Vec2::Y, Vec2::X]);
+    for (name, way) in ways.filter(|_| source == Source::Control("touch_left")) {
+        holds.set(Source::Control(name), tilt.filter(|tilt| tilt.dot(way) > THUMB_PUSH).map(|_| Vec2::ZERO));
+    }
 }
 
 impl Devices {
@@ -66,10 +74,8 @@ impl Devices {
     fn slide(&mut self, finger: u64, pos: Vec2) {
         for grip in self.fingers.grips.iter_mut().filter(|grip| grip.finger == finger) {
             grip.now = pos;
-            self.holds.set(
-                grip.source,
-                Some(grip.reach.map_or(Vec2::ZERO, |reach| ((pos - grip.start) / reach).clamp_length_max(1.0))),
-            );
+            let tilt = grip.reach.map_or(Vec2::ZERO, |reach| ((pos - grip.start) / reach).clamp_length_max(1.0));
+            push(&mut self.holds, grip.source, Some(tilt));
         }
     }
 
@@ -77,7 +83,7 @@ impl Devices {
         self.fingers
             .grips
             .extract_if(.., |grip| grip.finger == finger)
-            .for_each(|grip| self.holds.set(grip.source, None));
+            .for_each(|grip| push(&mut self.holds, grip.source, None));
     }
 
     pub fn touch(
@@ -88,7 +94,6 @@ impl Devices {
         actions: &[Action],
         (place, window): (Letterbox, Vec2),
     ) {
-        self.fingers.are_in_use = true;
         match phase {
             TouchPhase::Started => {
                 let under = buttons(actions, window)
@@ -130,36 +135,53 @@ impl Devices {
         }
     }
 
-    /// Draws the sticks in use and the buttons, if the screen is being touched. The list's view covers the window.
+    /// Whether a press at the pointer is one of the pause button. A mouse must be holding nothing else,
+    /// so that a shot at that corner does not pause.
+    pub fn is_on_pause_button(&self, pos: Vec2, window: Vec2) -> bool {
+        let (centre, radius) = pause_button(window);
+        pos.distance(centre) <= radius * 1.3 && (self.in_use == Device::Touch || !self.holds.is_any_down())
+    }
+
+    /// Draws the sticks and the buttons if the screen is being touched, and the pause button under a mouse.
+    /// The list's view covers the window.
     pub fn draw_touch_controls(&self, list: &mut DrawList, actions: &[Action], window: Vec2) {
-        if !self.fingers.are_in_use {
+        let (scale, unit) = (list.view.x / window.x, window.min_element());
+        let brush = Brush { parallax: 0.0, layer: crate::notices::LAYER, ..Brush::default() };
+        let at = |pixel: Vec2| Spot::new(pixel * scale, 0.0, Vec2::ZERO);
+        let disc = |list: &mut DrawList, (centre, radius): (Vec2, f32), label: &str, is_held: bool| {
+            let (size, color) = (Vec2::splat(radius * 2.0 * scale), if is_held { Color::WHITE } else { Color::BLACK });
+            list.rect(&Brush { color, alpha: 0.25, ..brush }, at(centre), size, f32::MAX);
+            list.rect(&Brush { alpha: 0.4, stroke: 2.0, ..brush }, at(centre), size, f32::MAX);
+            let lettering = Lettering { face: Face::Bold, size: 17.0, width: Some(size.x), align: Align::Center };
+            list.text(&Brush { alpha: 0.8, ..brush }, at(centre), label, &lettering, Vec2::splat(0.5));
+        };
+        if self.in_use == Device::Touch || (self.in_use == Device::Keys && self.is_on_pause_button(self.pointer, window)) {
+            disc(list, pause_button(window), "II", false);
+        }
+        if self.in_use != Device::Touch {
             return;
         }
-        let (scale, brush) = (
-            list.view.x / window.x,
-            Brush { alpha: 0.25, parallax: 0.0, layer: crate::notices::LAYER, ..Brush::default() },
-        );
-        let at = |pixel: Vec2| Spot::new(pixel * scale, 0.0, Vec2::ZERO);
-        let disc = |list: &mut DrawList, centre: Vec2, radius: f32, stroke: f32| {
-            list.rect(&Brush { stroke, ..brush }, at(centre), Vec2::splat(radius * 2.0 * scale), f32::MAX);
-        };
-        let is_shown = |source: Source| {
-            ["touch_left", "touch_right"].into_iter().any(|name| {
-                source == Source::Control(name) && actions.iter().any(|it| it.controls.contains(&Control(name)))
-            })
-        };
-        for (grip, reach) in
-            self.fingers.grips.iter().filter(|grip| is_shown(grip.source)).filter_map(|grip| Some((grip, grip.reach?)))
-        {
-            disc(list, grip.start, reach, 3.0);
-            disc(list, grip.start + (grip.now - grip.start).clamp_length_max(reach), reach * 0.45, 0.0);
+        let grip_on = |source: Source| self.fingers.grips.iter().find(|grip| grip.source == source);
+        let reach = unit * STICK_REACH;
+        let columns = buttons(actions, window).count().min(2) as f32 * unit * BUTTON_RADIUS * 2.3;
+        for (name, x) in [("touch_left", reach * 1.6), ("touch_right", window.x - columns - reach * 1.6)] {
+            let drives = |it: &Control| it.0 == name || (name == "touch_left" && THUMB.contains(&it.0));
+            let users: Vec<_> = actions.iter().filter(|it| it.controls.iter().any(drives)).map(Action::button_label).collect();
+            match grip_on(Source::Control(name)) {
+                _ if users.is_empty() => {}
+                Some(grip) => {
+                    disc(list, (grip.start, reach), "", false);
+                    disc(list, (grip.start + (grip.now - grip.start).clamp_length_max(reach), reach * 0.45), "", true);
+                }
+                None => {
+                    let label = if users.len() > 2 { "Move".into() } else { users.join("\n") };
+                    disc(list, (vec2(x, window.y - reach * 1.6), reach), &label, false);
+                }
+            }
         }
-        let named = buttons(actions, window)
-            .map(|(action, centre)| (actions[action].name.as_str(), (centre, window.min_element() * BUTTON_RADIUS)));
-        for (name, (centre, radius)) in named.chain([("II", pause_button(window))]) {
-            disc(list, centre, radius, 0.0);
-            let lettering = Lettering { face: Face::Bold, size: 18.0, width: None, align: Align::Center };
-            list.text(&Brush { alpha: 0.8, ..brush }, at(centre), name, &lettering, Vec2::splat(0.5));
+        for (action, centre) in buttons(actions, window) {
+            let is_held = grip_on(Source::Button(action)).is_some();
+            disc(list, (centre, unit * BUTTON_RADIUS), &actions[action].button_label(), is_held);
         }
     }
 }

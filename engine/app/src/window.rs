@@ -1,78 +1,89 @@
-//! The event loop: what the system and the pads report, and when to draw.
+//! The event loop: when there is a surface, and when to draw on it.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gilrs::{Axis, Button, EventType, Gilrs};
-use glam::{UVec2, Vec2, vec2};
+use gilrs::Gilrs;
+use glam::{UVec2, vec2};
 use reprise_packages::Problem;
 use reprise_runtime::{Library, TICK};
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalPosition};
-use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::app::App;
 use crate::display::Display;
-use crate::touch::pause_button;
-use crate::{Opening, keys};
+use crate::meter::Meter;
+use crate::{Opening, Orientation, Platform};
 
 /// With nothing moving, pads and files are still looked at this often.
-const IDLE: Duration = Duration::from_millis(20);
+const IDLE: Duration = Duration::from_millis(40);
 /// While a save is under way, this often.
 const EAGER: Duration = Duration::from_millis(2);
+/// The least time between two tries for a lost device, or two questions whether the window is minimised.
+const SELDOM: Duration = Duration::from_millis(500);
 
-struct Loop {
-    app: App,
-    display: Option<Display>,
+pub(crate) struct Loop {
+    pub app: App,
+    pub window: Option<Arc<Window>>,
+    /// `None` while suspended, and after the device is lost.
+    pub display: Option<Display>,
     pads: Option<Gilrs>,
-    has_focus: bool,
-    is_hidden: bool,
-    /// What the window was last set to: its title, and whether it fills the screen.
-    dressed: (String, bool),
+    is_suspended: bool,
+    is_covered: bool,
+    is_minimised: bool,
+    /// `None` until the system says.
+    has_focus: Option<bool>,
+    /// What the window was last set to: its title, whether it fills the screen, and which way up it is.
+    dressed: Option<(String, bool, Orientation)>,
     /// The time between the display's frames, and when the next is due.
     pace: (Duration, Instant),
+    last_check: Instant,
+    meter: Option<Meter>,
     failure: Option<Problem>,
 }
 
-pub(crate) fn run(library: Library, opening: Opening) -> Result<bool, Problem> {
-    let events = EventLoop::new().map_err(|_| {
-        Problem::new("there is no display to open a window on")
-            .help("`reprise run GAME` plays without a window".to_string())
-    })?;
-    let (app, pads) = (App::new(library, opening)?, Gilrs::new().ok());
-    let (dressed, pace) = (Default::default(), (TICK, Instant::now()));
-    let mut it = Loop { app, display: None, pads, has_focus: false, is_hidden: false, dressed, pace, failure: None };
+/// As [`crate::open`], on any platform's event loop.
+pub fn run(events: EventLoop<()>, platform: Box<dyn Platform>, library: Library, opening: Opening) -> Result<bool, Problem> {
+    let mut it = Loop::new(App::new(platform, library, opening)?);
     let ended = events.run_app(&mut it);
     it.app.keep();
     it.failure.map_or(ended.map_err(Problem::new), Err).map(|()| it.app.fault().is_some())
 }
 
-fn point(position: PhysicalPosition<f64>) -> Vec2 {
-    vec2(position.x as f32, position.y as f32)
-}
-
 impl Loop {
+    pub fn new(app: App) -> Self {
+        Self {
+            meter: app.session.as_ref().and_then(|session| session.launch()?.frames).map(Meter::new),
+            app,
+            window: None,
+            display: None,
+            pads: None,
+            is_suspended: true,
+            is_covered: false,
+            is_minimised: false,
+            has_focus: None,
+            dressed: None,
+            pace: (TICK, Instant::now()),
+            last_check: Instant::now(),
+            failure: None,
+        }
+    }
+
     fn title(&mut self) -> String {
         let running = self.app.session.as_mut().map(|session| session.game().program().clone());
         let program = running.or_else(|| self.app.program_in_use());
         program.map_or("Reprise".into(), |program| program.game().manifest.title.replace(char::is_control, " "))
     }
 
-    fn open(&mut self, events: &ActiveEventLoop) -> Result<Display, Problem> {
+    fn make_window(&mut self, events: &ActiveEventLoop) -> Result<Window, Problem> {
         let offered = self.app.offered.as_ref().and_then(|launch| {
-            Some(
-                reprise_script::Vm::load(&launch.program, &Default::default(), Default::default())
-                    .ok()?
-                    .settings()
-                    .view,
-            )
+            Some(reprise_script::Vm::load(&launch.program, &Default::default(), Default::default()).ok()?.settings().view)
         });
-        let (view, monitor) = (
-            self.app.game_view().or(offered).unwrap_or(vec2(1280.0, 720.0)),
-            events.primary_monitor().or_else(|| events.available_monitors().next()),
-        );
+        let view = self.app.game_view().or(offered).unwrap_or(vec2(1280.0, 720.0));
+        let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
         let room =
             monitor.as_ref().map(|it| it.size().to_logical::<f32>(it.scale_factor())).filter(|size| size.height > 0.0);
         // A tiny view is enlarged by whole steps, and a large one shrunk to fit.
@@ -86,147 +97,150 @@ impl Loop {
         let attributes = Window::default_attributes()
             .with_title(self.title())
             .with_inner_size(LogicalSize::new(size.x.max(64.0), size.y.max(64.0)));
-        let window =
-            events.create_window(attributes).map_err(|error| Problem::new(format!("cannot open a window: {error}")))?;
-        self.app.pixels = UVec2::new(window.inner_size().width, window.inner_size().height);
-        Display::new(window).map_err(Problem::new)
+        events.create_window(attributes).map_err(|error| Problem::new(format!("cannot open a window: {error}")))
     }
 
-    fn poll_pads(&mut self) {
-        while let Some((pads, event)) =
-            self.pads.as_mut().and_then(|pads| pads.next_event().map(|event| (&*pads, event)))
-        {
-            let (pad, devices) = (pads.gamepad(event.id), &mut self.app.devices);
-            match event.event {
-                EventType::ButtonPressed(Button::Start, _) => self.app.back(),
-                EventType::ButtonPressed(button, _) => devices.button(keys::pad(button), true),
-                EventType::ButtonReleased(button, _) => devices.button(keys::pad(button), false),
-                EventType::AxisChanged(..) => {
-                    devices.stick("left_stick", vec2(pad.value(Axis::LeftStickX), -pad.value(Axis::LeftStickY)));
-                    devices.stick("right_stick", vec2(pad.value(Axis::RightStickX), -pad.value(Axis::RightStickY)));
-                }
-                EventType::Disconnected => self.app.pause(),
-                _ => continue,
-            }
+    fn make_display(&mut self, events: &ActiveEventLoop) -> Result<(), Problem> {
+        let window = self.window.take().map_or_else(|| self.make_window(events).map(Arc::new), Ok)?;
+        self.display = Some(Display::new(self.window.insert(window).clone(), self.meter.is_none()).map_err(Problem::new)?);
+        self.measure();
+        self.app.is_stale = true;
+        self.app.wake();
+        Ok(())
+    }
+
+    /// Finds the part of the window that nothing covers.
+    fn measure(&mut self) {
+        let Some(display) = &mut self.display else { return };
+        let (size, [left, top, right, bottom]) = (display.window.inner_size(), self.app.platform.insets());
+        display.size = UVec2::new(size.width, size.height);
+        let room = (UVec2::new(left, top), display.size.saturating_sub(UVec2::new(left + right, top + bottom)));
+        if room != (self.app.corner, self.app.pixels) && room.1.min_element() > 0 {
+            (self.app.corner, self.app.pixels) = room;
             self.app.wake();
         }
     }
 
-    fn key(&mut self, event: &KeyEvent) {
-        let (PhysicalKey::Code(code), app, is_down) = (event.physical_key, &mut self.app, event.state.is_pressed())
-        else {
-            return;
-        };
-        if let Some(text) = event
-            .text
-            .as_ref()
-            .filter(|text| is_down && (code == KeyCode::Backspace || !text.contains(char::is_control)))
-        {
-            app.tell_menu("text", text.as_str().into());
-        }
-        app.devices.fingers.are_in_use = false;
-        match code {
-            KeyCode::Escape if is_down && !event.repeat => app.back(),
-            KeyCode::F11 if is_down && !event.repeat => app.preferences.full_screen ^= true,
-            _ if is_down && app.tool_key(code) => {}
-            _ if event.repeat => {}
-            _ => app.devices.button(keys::key(code), is_down),
+    /// Brings the app into line with whether it can be seen.
+    fn settle_sight(&mut self) {
+        // A phone that is locked takes the focus, and may leave the surface.
+        let is_away = self.app.platform.is_phone() && self.has_focus == Some(false);
+        let is_hidden = self.is_suspended || self.is_covered || self.is_minimised || is_away;
+        if is_hidden != self.app.is_hidden {
+            if is_hidden { self.app.hide() } else { self.app.unhide() }
         }
     }
 
-    fn input(&mut self, event: WindowEvent) {
-        let app = &mut self.app;
-        match event {
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
-            WindowEvent::CursorMoved { position, .. } => app.devices.move_mouse(point(position)),
-            WindowEvent::MouseInput { button: MouseButton::Left, state, .. }
-                if state.is_pressed() && app.tool_click() => {}
-            WindowEvent::MouseInput { button, state, .. } => {
-                let place = app.listener().1;
-                app.devices.button(keys::mouse(button), state.is_pressed());
-                (button == MouseButton::Left).then(|| app.devices.drag_with_mouse(state.is_pressed(), place));
-            }
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => {
-                app.tell_menu("scroll", (-60.0 * f64::from(lines)).into())
-            }
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
-                app.tell_menu("scroll", (-by.y).into())
-            }
-            WindowEvent::Touch(touch) => {
-                let ((actions, place), window) = (app.listener(), app.pixels.as_vec2());
-                let ((centre, radius), pos) = (pause_button(window), point(touch.location));
-                if touch.phase == TouchPhase::Started && !app.is_menu_open && pos.distance(centre) <= radius * 1.3 {
-                    return app.back();
-                }
-                app.devices.touch(touch.id, touch.phase, pos, &actions, (place, window));
-            }
-            WindowEvent::DroppedFile(path) => {
-                app.take_dropped(&path).unwrap_or_else(|problem| app.notices.warn(&problem))
-            }
-            _ => {}
+    fn dress(&mut self) {
+        let turned = |view: glam::Vec2| if view.y > view.x { Orientation::Portrait } else { Orientation::Landscape };
+        let orientation = self.app.game_view().filter(|view| view.x != view.y).map_or(Orientation::Any, turned);
+        let wanted = (self.title(), self.app.preferences.full_screen && !self.app.platform.is_phone(), orientation);
+        if let Some(window) = self.window.as_ref().filter(|_| self.dressed.as_ref() != Some(&wanted)) {
+            window.set_title(&wanted.0);
+            window.set_fullscreen(wanted.1.then_some(Fullscreen::Borderless(None)));
+            self.app.platform.orient(orientation);
+            self.dressed = Some(wanted);
+        }
+    }
+
+    fn frame(&mut self) {
+        let (Some(display), start) = (&mut self.display, Instant::now()) else { return };
+        let Some(meter) = &mut self.meter else {
+            self.app.advance();
+            display.draw(&mut self.app);
+ return;
+        };
+        self.app.step_game();
+        let ticked = start.elapsed();
+        if let Some((drawn, calls)) = display.draw(&mut self.app) {
+            display.finish();
+            self.app.is_quitting |= meter.count(ticked + drawn, calls);
         }
     }
 }
 
 impl ApplicationHandler for Loop {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.display.is_none() {
-            self.display = self.open(events).map_err(|problem| self.failure = Some(problem)).ok();
+        let is_first = self.window.is_none();
+        if std::mem::take(&mut self.is_suspended) {
+            // Later failures are waited out, since the game is under way by then.
+            self.failure = self.make_display(events).err().filter(|_| is_first);
+            self.app.is_quitting |= self.failure.is_some();
         }
+        if is_first {
+            self.pads = Gilrs::new().ok();
+        }
+        self.settle_sight();
+    }
+
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        // The system destroys the native window as soon as this returns.
+        (self.is_suspended, self.display) = (true, None);
+        self.settle_sight();
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let (Some(display), app) = (&mut self.display, &mut self.app) else { return };
         if event == WindowEvent::RedrawRequested {
-            app.advance();
-            return display.draw(app);
+            return self.frame();
         }
-        app.wake();
-        let is_taken =
-            display.gui.as_mut().filter(|_| !app.is_menu_open).is_some_and(|gui| gui.takes(&display.window, &event));
+        self.app.wake();
+        let display = self.display.as_mut().filter(|_| !self.app.is_menu_open);
+        let is_taken = display.is_some_and(|it| it.gui.as_mut().is_some_and(|gui| gui.takes(&it.window, &event)));
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => app.is_quitting = true,
-            WindowEvent::Resized(size) => app.pixels = UVec2::new(size.width, size.height),
-            WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.app.is_quitting = true,
+            WindowEvent::Resized(_) => self.measure(),
+            WindowEvent::Occluded(is_covered) => self.is_covered = is_covered,
             WindowEvent::Focused(has_focus) => {
-                let had_focus = std::mem::replace(&mut self.has_focus, has_focus);
-                if had_focus && !has_focus {
-                    app.devices.release_all();
+                self.is_minimised &= !has_focus;
+                if self.has_focus.replace(has_focus) == Some(true) && !has_focus {
+                    self.app.devices.release_all();
                     // A developer leaves the window all the time, to edit.
-                    app.session
-                        .as_ref()
-                        .and_then(|session| session.launch())
-                        .is_some_and(|it| it.is_in_earnest())
-                        .then(|| app.pause());
+                    self.app.session.as_ref().is_some_and(|it| it.is_in_earnest()).then(|| self.app.pause());
                 }
             }
-            event if !is_taken => self.input(event),
+            event if !is_taken => self.app.input(event),
             _ => {}
         }
+        self.settle_sight();
     }
 
+    /// On Android this comes before the first `resumed` too.
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        self.poll_pads();
-        let wanted = (self.title(), self.app.preferences.full_screen);
-        let Some(display) = self.display.as_ref().filter(|_| !self.app.is_quitting) else { return events.exit() };
-        if self.dressed != wanted {
-            display.window.set_title(&wanted.0);
-            display.window.set_fullscreen(wanted.1.then_some(Fullscreen::Borderless(None)));
-            self.dressed = wanted;
+        if self.app.is_quitting || self.app.platform.is_ending() {
+            return events.exit();
         }
-        let (now, is_saving) = (
-            Instant::now(),
-            self.app.session.as_ref().and_then(|it| it.files.as_ref()).is_some_and(|files| files.is_busy()),
-        );
-        let is_drawing = self.app.is_animating() && !self.is_hidden;
-        if is_drawing && now >= self.pace.1 {
-            // A little early, so that where presenting waits for the display, that sets the pace.
-            self.pace.1 = now + self.pace.0.mul_f32(0.9);
-            display.window.request_redraw();
-        } else if is_saving || !is_drawing {
-            self.app.advance();
+        self.pads.iter_mut().for_each(|pads| self.app.poll_pads(pads));
+        if let Some(path) = self.app.platform.take_picked() {
+            self.app.take_file(&path);
+            std::fs::remove_file(path).ok();
         }
-        let next = if is_drawing { self.pace.1 } else { now + IDLE };
+        self.display.take_if(|display| display.screen.gpu.is_lost());
+        if !self.is_suspended && self.last_check.elapsed() > SELDOM {
+            self.last_check = Instant::now();
+            let unfocused = self.window.as_ref().filter(|_| self.has_focus != Some(true));
+            self.is_minimised = unfocused.and_then(|window| window.is_minimized()) == Some(true);
+            self.settle_sight();
+            if self.display.is_none() {
+                self.app.pause();
+                self.make_display(events).unwrap_or_else(|problem| eprintln!("warning: {problem}"));
+            }
+        }
+        // winit tells of no change of the insets, nor of a new size while Android has the activity paused.
+        self.app.platform.is_phone().then(|| self.measure());
+        self.dress();
+        let is_saving = self.app.session.as_ref().and_then(|it| it.files.as_ref()).is_some_and(|files| files.is_busy());
+        let now = Instant::now();
+        let drawing = self.display.as_ref().filter(|_| self.app.is_animating() || self.meter.is_some());
+        match drawing {
+            Some(display) if now >= self.pace.1 || self.meter.is_some() => {
+                // A little early, so that where presenting waits for the display, that sets the pace.
+                self.pace.1 = now + self.pace.0.mul_f32(0.9);
+                display.window.request_redraw();
+            }
+            Some(_) if !is_saving => {}
+            _ => self.app.advance(),
+        }
+        let next = if drawing.is_some() { self.pace.1 } else { now + IDLE };
         events.set_control_flow(ControlFlow::WaitUntil(if is_saving { next.min(now + EAGER) } else { next }));
     }
 }

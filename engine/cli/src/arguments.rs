@@ -15,31 +15,41 @@ Examples:
   reprise new game my_game                    start a game of your own
   reprise dev my_game                         play it, and see each save at once
   reprise run broken_wings --bot play         let a bot play, without a window
+  reprise export my_game                      make it a program of its own
 
 A game or a mod is an installed or bundled id, a folder or a zip.
 Exit status: 0; 1 after a script error or a failed check; 2 for a wrong call or an unreadable file.";
 
 /// A moddable game runtime. With no command, it opens the launcher.
 #[derive(Parser)]
-#[command(name = "reprise", bin_name = "reprise", version, after_help = EXAMPLES)]
+#[command(name = "reprise", bin_name = "reprise", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// Show the touch controls, with the mouse as a finger
+    #[arg(long)]
+    pub touch: bool,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Play a game, with the mods that are switched on and any named
+    #[command(after_help = "Examples:\n  reprise play kalindis\n  reprise play broken_wings --mod moth_light --touch")]
     Play(Play),
     /// Play with hot reload and the developer overlay; given a mod, start its game
-    Dev(Play),
+    #[command(after_help = "Examples:\n  reprise dev my_game\n  reprise dev my_mod --android")]
+    Dev(Dev),
     /// Play without a window or sound, as fast as possible; leaves user data alone
+    #[command(after_help = "Examples:\n  reprise run kalindis --bot play --record best.replay\n  reprise run my_game --ticks 600 --screenshot shot.png")]
     Run(Run),
     /// Run a replay and check its hashes
+    #[command(after_help = "Example:\n  reprise replay best.replay --show")]
     Replay(Replay),
     /// Find mistakes in a package without playing, and conflicts between mods
+    #[command(after_help = "Example:\n  reprise check my_mod --mod moth_light")]
     Check(Packages),
     /// Run the tests in a package's tests/ folder
+    #[command(after_help = "Example:\n  reprise test my_game --filter coins")]
     Test {
         #[command(flatten)]
         packages: Packages,
@@ -48,15 +58,16 @@ pub enum Command {
         filter: Option<String>,
     },
     /// Make a working package to start from
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Examples:\n  reprise new game my_game\n  reprise new mod my_mod --game kalindis")]
     New(New),
     /// List, install and switch mods
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Examples:\n  reprise mods install pearls-1.0.0.zip\n  reprise mods enable moth_light")]
     Mods(Mods),
     /// Show, export and import leaderboards
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  reprise scores export kalindis 1 best.replay")]
     Scores(Scores),
     /// Make a zip of a package, for others to install
+    #[command(after_help = "Example:\n  reprise pack my_mod")]
     Pack {
         /// The game or mod
         package: String,
@@ -64,6 +75,48 @@ pub enum Command {
         #[arg(long, short, value_name = "ZIP")]
         output: Option<PathBuf>,
     },
+    /// Make a stand-alone game: one program, or an Android project
+    #[command(after_help = "Examples:\n  reprise export my_game\n  reprise export my_game --runtime reprise.exe\n  reprise export my_game --android --id com.example.my_game")]
+    Export(Export),
+    /// Print a script that makes a shell complete these commands
+    #[command(after_help = "Example:\n  reprise completions bash > ~/.local/share/bash-completion/completions/reprise")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the licences of Reprise and of all that is built into it
+    #[command(alias = "licenses")]
+    Licences,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The game: an id, a folder or a zip
+    pub game: String,
+    /// Build a mod in, for the player to switch on; may be repeated
+    #[arg(long = "mod", value_name = "MOD")]
+    pub mods: Vec<String>,
+    /// The program to write, or the project's folder [default: ID, ID-game if that is a folder, or ID-android]
+    #[arg(long, short, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// Reprise for another system to build on: its program, or with --android its APK [default: this program]
+    #[arg(long, value_name = "FILE")]
+    pub runtime: Option<PathBuf>,
+    /// Write a Gradle project
+    #[arg(long)]
+    pub android: bool,
+    /// The Android application id [default: org.reprise.game.ID]
+    #[arg(long, value_name = "ID", requires = "android")]
+    pub id: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Dev {
+    #[command(flatten)]
+    pub play: Play,
+    /// Play on the phone that adb reaches, in a debug build of the app, and push each save to it
+    #[arg(long, conflicts_with_all = ["seed", "start", "bot", "touch", "frames", "settings"])]
+    pub android: bool,
 }
 
 #[derive(Args)]
@@ -141,6 +194,12 @@ pub struct Play {
     /// Let bots/NAME.lua play
     #[arg(long, value_name = "NAME")]
     pub bot: Option<String>,
+    /// Show the touch controls, with the mouse as a finger
+    #[arg(long)]
+    pub touch: bool,
+    /// Draw this many frames as fast as possible, a tick each, and print their times
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

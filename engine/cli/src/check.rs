@@ -7,7 +7,7 @@ use reprise_runtime::Library;
 use reprise_script::{Failure, Options, Plain, Program, Vm};
 
 use crate::arguments::Packages;
-use crate::outcome::{Outcome, Status, say};
+use crate::outcome::{Outcome, Status, progress, say};
 
 pub fn check(library: &Library, packages: &Packages) -> Outcome {
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
@@ -15,7 +15,8 @@ pub fn check(library: &Library, packages: &Packages) -> Outcome {
         Ok((program, id)) => {
             let checked: Vec<_> =
                 program.packages()[1..].iter().filter(|it| it.id() == id || it.manifest.game.is_some()).collect();
-            errors.extend(checked.iter().flat_map(|package| program.check_files(package)));
+            let bar = progress(Some(checked.iter().map(|package| package.files.len() as u64).sum()), "files");
+            errors.extend(checked.iter().flat_map(|package| program.check_files(package, || bar.inc(1))));
             let ids: Vec<&str> = checked.iter().map(|package| package.id()).collect();
             if let Err(failure) = check_loaded(&program, &ids, &mut errors, &mut warnings) {
                 errors.push(failure.problem);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use reprise_packages::Problem;
+use reprise_packages::{Package, Problem};
 use reprise_runtime::{Library, Preferences};
 
 use crate::arguments::Mods;
@@ -71,10 +71,20 @@ fn list(library: &Library, preferences: &Preferences, game: Option<&str>) -> Res
     Ok(())
 }
 
+/// A package without the zips and programs that were made of it in its own folder.
+pub fn without_products(package: Arc<Package>) -> Result<Package, Problem> {
+    let Package { manifest, origin, mut files, .. } = Arc::unwrap_or_clone(package);
+    let is_product = |path: &str| {
+        let rest = path.strip_prefix(&manifest.id).unwrap_or("?");
+        let is_zip = rest.starts_with('-') && rest.ends_with(".zip") && !rest.contains('/');
+        is_zip || ["", ".exe", "-licences.txt"].contains(&rest) || rest.starts_with("-android/")
+    };
+    files.retain(|path, _| !is_product(path));
+    Package::new(&manifest.id, origin, files)
+}
+
 pub fn pack(library: &Library, name: &str, output: Option<PathBuf>) -> Outcome {
-    let mut package = Arc::unwrap_or_clone(library.find(name)?);
-    let earlier = format!("{}-", package.id());
-    package.files.retain(|path, _| !(path.starts_with(&earlier) && path.ends_with(".zip") && !path.contains('/')));
+    let package = without_products(library.find(name)?)?;
     let path = output.unwrap_or_else(|| format!("{}-{}.zip", package.id(), package.manifest.version).into());
     Library::write_zip(&package, &path)?;
     say(format!("wrote {}", path.display()));

@@ -1,12 +1,26 @@
 //! `reprise new`.
 
-use std::fs;
+use std::path::Path;
+use std::{fs, io};
 
-use reprise_packages::{Manifest, Problem};
-use reprise_runtime::Library;
+use reprise_packages::{File, Manifest, Problem};
+use reprise_runtime::{Library, bundled};
 
 use crate::arguments::New;
 use crate::outcome::{Outcome, Status, say};
+
+/// Refuses a folder that holds anything but a repository.
+pub fn check_empty(dir: &Path) -> io::Result<()> {
+    let is_used = dir.exists() && dir.read_dir()?.any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git"));
+    if is_used { Err(io::Error::other("the folder is not empty")) } else { Ok(()) }
+}
+
+pub fn write_files(dir: &Path, files: impl IntoIterator<Item = (String, File)>) -> io::Result<()> {
+    files.into_iter().try_for_each(|(path, file)| {
+        let path = dir.join(path);
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, file))
+    })
+}
 
 pub fn new(library: &Library, what: &New) -> Outcome {
     let (dir, template, game) = match what {
@@ -15,14 +29,7 @@ pub fn new(library: &Library, what: &New) -> Outcome {
     };
     let fail =
         |cause: &dyn std::fmt::Display| Problem::new(format!("cannot make a package in {}: {cause}", dir.display()));
-    if dir.exists()
-        && dir
-            .read_dir()
-            .map_err(|error| fail(&error))?
-            .any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git"))
-    {
-        return Err(fail(&"the folder is not empty"));
-    }
+    check_empty(dir).map_err(|cause| fail(&cause))?;
     let name = std::path::absolute(dir)
         .ok()
         .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
@@ -38,20 +45,11 @@ pub fn new(library: &Library, what: &New) -> Outcome {
         format!("id = \"{id}\"\ntitle = {}\nversion = \"0.1.0\"\n", toml::Value::from(name.replace('_', " ")));
     manifest.extend(game.iter().map(|game| format!("game = \"{}\"\n", game.id())));
     // The editor's files go in folders whose names start with a dot, which are no part of a package.
-    let editor = [("templates/editor", ""), ("types", ".reprise/"), ("std", ".reprise/std/")].into_iter().flat_map(
-        |(folder, prefix)| {
-            Library::script_files(folder).into_iter().map(move |(path, bytes)| (format!("{prefix}{path}"), bytes))
-        },
-    );
-    for (path, bytes) in
-        Library::script_files(template).into_iter().chain(editor).chain([(Manifest::FILE.into(), manifest.into())])
-    {
-        let path = dir.join(path);
-        path.parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(&path, bytes))
-            .map_err(|error| fail(&error))?;
-    }
+    let folders = [(template, ""), ("templates/editor", ""), ("types", ".reprise/"), ("std", ".reprise/std/")];
+    let files = folders.into_iter().flat_map(|(folder, prefix)| {
+        bundled(&format!("scripts/{folder}/")).into_iter().map(move |(path, file)| (format!("{prefix}{path}"), file))
+    });
+    write_files(dir, files.chain([(Manifest::FILE.into(), File::new(manifest))])).map_err(|error| fail(&error))?;
     let place = dir.display().to_string();
     let is_plain = place.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
     let place = if is_plain { place } else { format!("'{}'", place.replace('\'', "'\\''")) };

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use reprise_packages::Problem;
 use reprise_runtime::{Game, Report};
 use serde::Serialize;
@@ -34,6 +35,8 @@ struct Timings {
     median_ms: f64,
     p99_ms: f64,
     max_ms: f64,
+    /// Of the whole run: the tick, counted from its start, and its milliseconds.
+    slowest: (usize, f64),
 }
 
 #[derive(Serialize)]
@@ -48,14 +51,27 @@ struct Summary<'a> {
     timings: Option<Timings>,
 }
 
-#[derive(Default)]
+/// A bar for work of that many steps, or a count. It shows only on a terminal, and goes when it is dropped.
+pub fn progress(steps: Option<u64>, what: &str) -> ProgressBar {
+    let template = if steps.is_some() { "{bar:30} {human_pos} of {human_len} {msg}, {eta} left" } else { "{spinner} {human_pos} {msg}" };
+    let bar = ProgressBar::with_draw_target(steps, ProgressDrawTarget::stderr_with_hz(8));
+    let style = ProgressStyle::with_template(template).expect("the template is sound");
+    bar.with_style(style).with_message(what.to_string()).with_finish(ProgressFinish::AndClear)
+}
+
 pub struct Transcript {
-    pub errors: Vec<Problem>,
+    errors: Vec<Problem>,
+    bar: ProgressBar,
 }
 
 impl Transcript {
+    /// For a run of that many ticks.
+    pub fn new(ticks: Option<u64>, shows_progress: bool) -> Self {
+        Self { errors: Vec::new(), bar: if shows_progress { progress(ticks, "ticks") } else { ProgressBar::hidden() } }
+    }
+
     pub fn error(&mut self, problem: Problem) {
-        eprintln!("error: {problem}");
+        self.bar.suspend(|| eprintln!("error: {problem}"));
         self.errors.push(problem);
     }
 
@@ -65,27 +81,32 @@ impl Transcript {
             match report {
                 Report::Print(line) => printed.push(line),
                 Report::Error(problem, _) => self.error(problem),
-                other => other.notice().into_iter().for_each(|notice| eprintln!("{notice}")),
+                other => other.notice().into_iter().for_each(|notice| self.bar.suspend(|| eprintln!("{notice}"))),
             }
         }
         if !printed.is_empty() {
-            say(printed.join("\n"));
+            self.bar.suspend(|| say(printed.join("\n")));
         }
+        self.bar.inc(1);
     }
 
-    /// Writes the closing line. `times` are those of the ticks to report on.
-    pub fn close(mut self, game: &mut Game, times: Option<&mut [Duration]>) -> Status {
+    /// Writes the closing line. `times` are those of every tick.
+    pub fn close(mut self, game: &mut Game, times: Option<&mut Vec<Duration>>) -> Status {
         self.relay(game);
+        self.bar.finish_and_clear();
         let hash = game.hash().map(|hash| format!("{hash:016x}"));
         let hash = hash.map_err(|problem| game.fault().is_none().then(|| self.error(problem))).ok();
         let timings = times.map(|times| {
+            let slowest = (1..).zip(&*times).max_by_key(|(_, time)| **time);
+            let slowest = slowest.map_or((0, 0.0), |(tick, time)| (tick, time.as_nanos() as f64 / 1e6));
+            times.drain(..times.len() / 2);
             times.sort_unstable();
             let at = |share: f64| {
                 times
                     .get(((times.len() as f64 * share).ceil() as usize).saturating_sub(1))
                     .map_or(0.0, |time| time.as_nanos() as f64 / 1e6)
             };
-            Timings { median_ms: at(0.5), p99_ms: at(0.99), max_ms: at(1.0) }
+            Timings { median_ms: at(0.5), p99_ms: at(0.99), max_ms: at(1.0), slowest }
         });
         let (entities, finish) = game.vm().map_or((0, None), |vm| (vm.population(), vm.finish()));
         let (outcome, score) = finish.map_or((None, None), |finish| (finish.outcome, finish.score));

@@ -6,8 +6,8 @@ use reprise_runtime::{Library, Preferences};
 use crate::arguments::{Play, plain};
 use crate::outcome::{Outcome, Status};
 
-pub fn launcher(library: Library) -> Outcome {
-    reprise_app::open(library, Opening::Launcher).map(Status::failing_if)
+pub fn launcher(library: Library, is_touch: bool) -> Outcome {
+    reprise_app::open(library, Opening::Launcher(is_touch)).map(Status::failing_if)
 }
 
 pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
@@ -21,6 +21,8 @@ pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
         seed: arguments.seed,
         start: arguments.start.as_deref().map(plain),
         bot: arguments.bot.clone(),
+        is_touch: arguments.touch,
+        frames: arguments.frames,
     };
     reprise_app::open(library, Opening::Game(launch)).map(Status::failing_if)
 }

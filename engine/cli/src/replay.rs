@@ -17,7 +17,7 @@ pub fn replay(library: Library, arguments: &arguments::Replay) -> Outcome {
     if arguments.show {
         return reprise_app::open(library, reprise_app::Opening::Replay(Box::new(playback))).map(Status::failing_if);
     }
-    let mut transcript = Transcript::default();
+    let mut transcript = Transcript::new(Some((playback.span().end() - playback.span().start()).into()), true);
     while !playback.is_over() {
         playback.step();
         transcript.relay(&mut playback.game);

@@ -27,18 +27,17 @@ pub fn run(library: &Library, arguments: &Run) -> Outcome {
             Game::new(program, Start::Fresh { seed: arguments.seed, value, store: Default::default() }, setup)
         }
     };
-    let (mut transcript, mut times) = (Transcript::default(), Vec::new());
+    let (mut transcript, mut times) = (Transcript::new(arguments.ticks, !arguments.watch), Vec::new());
     if let Err(problem) = play(&mut game, arguments, files.as_mut(), &mut transcript, &mut times) {
         transcript.error(problem);
     }
     let written = write_files(&mut game, arguments);
-    let half = times.len() / 2;
-    let status = transcript.close(&mut game, arguments.timings.then_some(&mut times[half..]));
+    let status = transcript.close(&mut game, arguments.timings.then_some(&mut times));
     written.map(|()| status)
 }
 
 /// The first Ctrl-C asks the run to end, so that its files are still written. The second ends the program.
-fn catch_interrupt() -> Result<impl Fn() -> bool, Problem> {
+pub fn catch_interrupt() -> Result<impl Fn() -> bool, Problem> {
     let (signal, asked) = (signal_hook::consts::SIGINT, Arc::new(AtomicBool::new(false)));
     signal_hook::flag::register_conditional_default(signal, asked.clone()).map_err(Problem::new)?;
     signal_hook::flag::register(signal, asked.clone()).map_err(Problem::new)?;

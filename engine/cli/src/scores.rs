@@ -1,10 +1,15 @@
 //! `reprise scores`.
 
 use reprise_packages::Problem;
-use reprise_runtime::{Leaderboard, Library};
+use reprise_runtime::{Leaderboard, Library, Replay};
 
 use crate::arguments::Scores;
-use crate::outcome::{Outcome, Status, say};
+use crate::outcome::{Outcome, Status, progress, say};
+
+fn import(library: &Library, replay: &Replay) -> Result<String, Problem> {
+    let bar = progress(Some((*replay.span().end()).into()), "ticks");
+    Leaderboard::import(library, replay, || bar.inc(1))
+}
 
 pub fn scores(library: &Library, action: &Scores) -> Outcome {
     let board = |game: &str| {
@@ -35,7 +40,7 @@ pub fn scores(library: &Library, action: &Scores) -> Outcome {
                 .write(file)?;
             say(format!("wrote {}", file.display()));
         }
-        Scores::Import { file } => match Leaderboard::import(library, &reprise_runtime::Replay::read(file)?) {
+        Scores::Import { file } => match import(library, &Replay::read(file)?) {
             Ok(outcome) => say(outcome),
             Err(problem) => {
                 eprintln!("error: {problem}");

@@ -1,10 +1,9 @@
 //! A package held whole in memory, so that a running game never sees a half-saved file or leaves its folder.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
+use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
@@ -23,23 +22,30 @@ pub enum Origin {
 /// The contents of one file. Copies share the bytes.
 #[derive(Clone, Debug)]
 pub struct File {
-    bytes: Arc<Cow<'static, [u8]>>,
+    bytes: Arc<OnceLock<Vec<u8>>>,
+    /// What `bytes` are inflated from on first use, if they were not given.
+    deflated: &'static [u8],
     /// Equal for equal contents.
     pub hash: u64,
 }
 
 impl File {
     /// Takes the bytes and hashes them.
-    pub fn new(bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+    pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
-        Self { hash: xxh3_64(&bytes), bytes: Arc::new(bytes) }
+        Self { hash: xxh3_64(&bytes), bytes: Arc::new(bytes.into()), deflated: &[] }
+    }
+
+    /// A file that is built into the program, with the hash of what it inflates to.
+    pub fn deflated(deflated: &'static [u8], hash: u64) -> Self {
+        Self { bytes: Arc::default(), deflated, hash }
     }
 
     /// The contents as text, without a byte order mark.
     pub fn text(&self) -> Result<&str, Problem> {
-        let text = str::from_utf8(&self.bytes).map_err(|error| {
+        let text = str::from_utf8(self.as_ref()).map_err(|error| {
             let help = "save it again as UTF-8 (in a spreadsheet: \"CSV UTF-8\")".to_string();
-            Problem::new("the file is not UTF-8 text").at_byte(&self.bytes, error.valid_up_to()).help(help)
+            Problem::new("the file is not UTF-8 text").at_byte(self.as_ref(), error.valid_up_to()).help(help)
         })?;
         Ok(text.trim_start_matches('\u{feff}'))
     }
@@ -47,7 +53,11 @@ impl File {
 
 impl AsRef<[u8]> for File {
     fn as_ref(&self) -> &[u8] {
-        &self.bytes
+        self.bytes.get_or_init(|| {
+            let mut bytes = Vec::new();
+            flate2::bufread::DeflateDecoder::new(self.deflated).read_to_end(&mut bytes).expect("the build deflated it");
+            bytes
+        })
     }
 }
 

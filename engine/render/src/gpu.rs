@@ -1,5 +1,8 @@
 //! The graphics device.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 /// Why nothing can be drawn.
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {
@@ -19,6 +22,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
+    is_lost: Arc<AtomicBool>,
 }
 
 pub(crate) fn no_device(cause: impl ToString) -> RenderError {
@@ -56,8 +60,16 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(no_device)?;
         // The default is to panic, which would lose the game for the sake of one frame.
-        device.on_uncaptured_error(std::sync::Arc::new(|error| eprintln!("warning: the graphics device: {error}")));
-        Ok(Self { instance, adapter, device, queue })
+        device.on_uncaptured_error(Arc::new(|error| eprintln!("warning: the graphics device: {error}")));
+        let is_lost = Arc::<AtomicBool>::default();
+        let flag = is_lost.clone();
+        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        Ok(Self { instance, adapter, device, queue, is_lost })
+    }
+
+    /// Whether the driver has taken the device away. All that was made with it must then be made again.
+    pub fn is_lost(&self) -> bool {
+        self.is_lost.load(Ordering::Relaxed)
     }
 
     /// Tries the platform's own API first, since even to look for OpenGL costs time and memory.

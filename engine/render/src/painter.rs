@@ -199,12 +199,13 @@ impl Painter {
         }
     }
 
-    /// Draws what was prepared, `blend` of the way through its tick.
-    pub fn paint(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, list: &DrawList, blend: f32) {
+    /// Draws what was prepared, `blend` of the way through its tick, with its top left at `corner` of the target.
+    pub fn paint(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, list: &DrawList, blend: f32, corner: UVec2) {
         let (place, [from, to]) = (Letterbox::new(list.view, self.pixels), list.camera);
         let camera = from.pos.lerp(to.pos, blend).extend(from.zoom + (to.zoom - from.zoom) * blend).extend(blend);
         gpu.queue.write_buffer(&self.styles.uniforms, 0, bytemuck::bytes_of(&[camera, corners(list.view, place.size)]));
-        pass.set_viewport(place.corner.x, place.corner.y, place.size.x, place.size.y, 0.0, 1.0);
+        let corner = place.corner + corner.as_vec2();
+        pass.set_viewport(corner.x, corner.y, place.size.x, place.size.y, 0.0, 1.0);
         let mut done = 0;
         if let Some((scenery, lens)) = self.scenery.as_ref().zip(to.lens) {
             done = list.backdrop() as u32;
@@ -212,6 +213,11 @@ impl Painter {
             scenery.paint(gpu, pass, &list.scenery, &from.lens.unwrap_or(lens).toward(&lens, blend), blend);
         }
         self.paint_flat(pass, done..u32::MAX);
+    }
+
+    /// How many draw calls the 2D part of what was prepared takes.
+    pub fn calls(&self) -> usize {
+        self.calls.iter().filter(|(_, range)| !range.is_empty()).count()
     }
 
     /// Draws a stretch of the instances.

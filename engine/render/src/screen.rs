@@ -19,8 +19,8 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Opens a device for a window.
-    pub fn new<W>(window: Arc<W>) -> Result<Self, RenderError>
+    /// Opens a device for a window. Unless it `keeps_pace`, frames do not wait for the display.
+    pub fn new<W>(window: Arc<W>, keeps_pace: bool) -> Result<Self, RenderError>
     where
         W: HasWindowHandle + HasDisplayHandle + std::fmt::Debug + Send + Sync + 'static,
     {
@@ -37,7 +37,7 @@ impl Screen {
                     Some(format) => config.format = format,
                     None => config.view_formats.push(config.format.remove_srgb_suffix()),
                 }
-                config.present_mode = wgpu::PresentMode::AutoVsync;
+                config.present_mode = if keeps_pace { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
                 Ok(Self { gpu, surface, config, window: window.clone() })
             },
         )

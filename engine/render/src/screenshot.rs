@@ -19,7 +19,7 @@ pub fn screenshot(list: &DrawList, path: &Path) -> Result<(), RenderError> {
     let (mut painter, mut encoder) =
         (Painter::new(&gpu, format), gpu.device.create_command_encoder(&Default::default()));
     painter.prepare(&gpu, list, pixels);
-    painter.paint(&gpu, &mut begin_pass(&mut encoder, &target, list.background), list, 1.0);
+    painter.paint(&gpu, &mut begin_pass(&mut encoder, &target, list.background), list, 1.0, UVec2::ZERO);
     let stride = (pixels.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let copy = buffer(&gpu, u64::from(stride * pixels.y), wgpu::BufferUsages::MAP_READ);
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };

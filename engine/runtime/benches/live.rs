@@ -31,7 +31,7 @@ fn package(id: &str, more: &str, main: &str) -> Arc<Package> {
 }
 
 fn program(game: Arc<Package>, mods: &[Arc<Package>]) -> Rc<Program> {
-    Library { home: Home::find() }.program(game, mods, Default::default()).unwrap()
+    Library::new(Home::find(None), None).program(game, mods, Default::default()).unwrap()
 }
 
 fn start(program: Rc<Program>, value: Plain) -> Game {

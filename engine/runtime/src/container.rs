@@ -14,8 +14,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const MAGIC: &[u8] = b"REPRISE";
 const MAX_BYTES: usize = 2 << 30;
-const SORTS: [(u8, &str); 4] =
-    [(b's', "a save"), (b'r', "a replay"), (b'd', "a game's stored data"), (b'l', "a leaderboard")];
+const SORTS: [(u8, &str); 5] =
+    [(b's', "a save"), (b'r', "a replay"), (b'd', "a game's stored data"), (b'l', "a leaderboard"), (b'x', "an exported game")];
 
 /// Something that is stored in a file of its own.
 pub(crate) trait Stored: Serialize + DeserializeOwned {
@@ -39,7 +39,7 @@ pub(crate) fn unpack<T: DeserializeOwned>(packed: &[u8]) -> Option<T> {
     postcard::from_bytes(&lz4_flex::decompress_size_prepended(packed).ok()?).ok()
 }
 
-fn decode<T: Stored>(bytes: &[u8]) -> Result<T, String> {
+pub(crate) fn decode<T: Stored>(bytes: &[u8]) -> Result<T, String> {
     let name = |sort: u8| SORTS.iter().find(|(letter, _)| *letter == sort).map(|(_, name)| *name);
     let (wanted, cut_short) = (name(T::SORT).unwrap_or_default(), || "the file is cut short or damaged".to_string());
     let foreign =
@@ -85,9 +85,23 @@ pub(crate) fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), Problem> {
     write().map_err(|error| about(path, format!("cannot write it: {error}")))
 }
 
-pub(crate) fn write<T: Stored>(path: &Path, value: &T) -> Result<(), Problem> {
+pub(crate) fn encode<T: Stored>(value: &T) -> Vec<u8> {
     let packed = pack(value);
-    replace(path, &[MAGIC, &[T::SORT], &T::VERSION.to_le_bytes(), &xxh3_64(&packed).to_le_bytes(), &packed])
+    [MAGIC, &[T::SORT], &T::VERSION.to_le_bytes(), &xxh3_64(&packed).to_le_bytes(), &packed].concat()
+}
+
+pub(crate) fn write<T: Stored>(path: &Path, value: &T) -> Result<(), Problem> {
+    replace(path, &[&encode(value)])
+}
+
+/// Clears the way for a new file: one there that `read` refuses must first be safely set aside.
+pub(crate) fn spare_if_damaged<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T, Problem>) -> Result<(), Problem> {
+    (path.exists() && read(path).is_err()).then(|| set_aside(path)).transpose().map(drop)
+}
+
+/// As [`write`], for a file that Reprise keeps up to date without being asked.
+pub(crate) fn update<T: Stored>(path: &Path, value: &T) -> Result<(), Problem> {
+    spare_if_damaged(path, read::<T>).and_then(|()| write(path, value))
 }
 
 /// Copies a file that is about to be replaced to a name made from its contents, and returns that.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use reprise_packages::Problem;
 use reprise_script::Store;
 
+use crate::Cartridge;
 use crate::container::{self, Stored};
 
 impl Stored for Store {
@@ -14,15 +15,15 @@ impl Stored for Store {
 
 /// `$REPRISE_HOME`, or the platform's data folder. Nothing is made until something is written.
 #[derive(Clone)]
-pub struct Home(PathBuf);
+pub struct Home(pub PathBuf);
 
 impl Home {
-    /// The user's own.
-    pub fn find() -> Self {
-        let platform = || {
-            directories::ProjectDirs::from("", "", "Reprise")
-                .map_or_else(|| ".reprise".into(), |it| it.data_dir().into())
-        };
+    /// The user's own. An exported game has one to itself.
+    pub fn find(cartridge: Option<&Cartridge>) -> Self {
+        let game = cartridge.and_then(|it| it.packages.first());
+        let name = game.map_or("Reprise".into(), |game| format!("Reprise-{}", game.id()));
+        let platform =
+            || directories::ProjectDirs::from("", "", &name).map_or_else(|| ".reprise".into(), |it| it.data_dir().into());
         Self(std::env::var_os("REPRISE_HOME").filter(|path| !path.is_empty()).map_or_else(platform, PathBuf::from))
     }
 
@@ -36,6 +37,16 @@ impl Home {
         self.path(format!("saves/{game}.save"))
     }
 
+    /// Replaces a file in it in one step.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Problem> {
+        container::replace(&self.path(name), &[bytes])
+    }
+
+    /// The text of a note that was left for the next start. The note is then gone.
+    pub fn take_note(&self, name: &str) -> Option<String> {
+        std::fs::read_to_string(self.path(name)).ok().filter(|_| std::fs::remove_file(self.path(name)).is_ok())
+    }
+
     /// What a game and its mods have put in `store`. A file that cannot be read is set aside and reported.
     pub fn read_store(&self, game: &str) -> (Store, Option<Problem>) {
         read_or_set_aside(&self.path(format!("stores/{game}.store")), container::read)
@@ -43,7 +54,7 @@ impl Home {
 
     /// Keeps it for the next run.
     pub fn write_store(&self, game: &str, store: &Store) -> Result<(), Problem> {
-        container::write(&self.path(format!("stores/{game}.store")), store)
+        container::update(&self.path(format!("stores/{game}.store")), store)
     }
 }
 

@@ -1,5 +1,7 @@
 //! A running game: its input, its history, reloading, saves and replays, and what an error does.
 
+mod bundle;
+mod cartridge;
 mod container;
 mod game;
 mod history;
@@ -8,6 +10,7 @@ mod inputs;
 mod library;
 mod live;
 mod preferences;
+mod recordings;
 mod recovery;
 mod replay;
 mod save;
@@ -17,11 +20,14 @@ mod shelf;
 mod tests;
 mod twin;
 
+pub use bundle::{bundled, licences};
+pub use cartridge::Cartridge;
 pub use game::{Game, OnError, Report, Setup, Start};
 pub use home::Home;
 pub use library::Library;
 pub use live::LiveFiles;
 pub use preferences::Preferences;
+pub use recordings::Recorded;
 pub use replay::{Playback, Replay, Verdict};
 pub use save::Save;
 pub use scores::{Entry, Leaderboard};

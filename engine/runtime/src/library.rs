@@ -5,28 +5,17 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use reprise_packages::{File, Manifest, Origin, Package, Problem, did_you_mean};
+use reprise_packages::{Manifest, Origin, Package, Problem, did_you_mean};
 use reprise_script::{Choices, Program};
-use rust_embed::Embed;
 
-use crate::Home;
-
-#[derive(Embed)]
-#[folder = "../../content"]
-struct Content;
-
-#[derive(Embed)]
-#[folder = "../../scripts"]
-struct Scripts;
+use crate::{Cartridge, Home, bundled};
 
 const SHELVES: [&str; 2] = ["games", "mods"];
 
-fn embedded<Files: Embed>(folder: &str) -> Result<Package, Problem> {
-    let inside = |path: &str| {
-        path.strip_prefix(folder)?.strip_prefix('/').filter(|inner| !inner.starts_with('.')).map(String::from)
-    };
-    let files = Files::iter().filter_map(|path| Some((inside(&path)?, File::new(Files::get(&path)?.data))));
-    Package::new(folder, Origin::Bundled, files.collect())
+fn embedded(folder: &str) -> Result<Package, Problem> {
+    let mut files = bundled(&format!("{folder}/"));
+    files.retain(|path, _| !path.starts_with('.'));
+    Package::new(folder, Origin::Bundled, files)
 }
 
 /// The games and mods within reach.
@@ -34,19 +23,29 @@ fn embedded<Files: Embed>(folder: &str) -> Result<Package, Problem> {
 pub struct Library {
     /// Where the user's data and installed packages are.
     pub home: Home,
+    /// The one game that the program is for, if it is an exported one.
+    pub own_game: Option<Arc<Package>>,
+    /// Those in the program itself. The first with an id counts.
+    built_in: Vec<Arc<Package>>,
 }
 
 impl Library {
+    /// With a cartridge, it holds that game and its mods alone.
+    pub fn new(home: Home, cartridge: Option<Cartridge>) -> Self {
+        let content = bundled("content/");
+        let folders = content.keys().filter_map(|path| path.strip_suffix("/package.toml"));
+        let bundled = folders.filter_map(|folder| embedded(&format!("content/{folder}")).ok()).map(Arc::new);
+        let mut built_in = cartridge.map(|it| it.packages).unwrap_or_default();
+        let own_game = built_in.first().cloned();
+        let belongs = |it: &Arc<Package>| own_game.as_ref().is_none_or(|own| it.manifest.game.as_deref() == Some(own.id()));
+        built_in.extend(bundled.filter(belongs));
+        Self { home, own_game, built_in }
+    }
+
     /// One of the engine's own packages: `std` or `shell`. With `$REPRISE_SCRIPTS` set, it is read from that folder.
     pub fn script(name: &str) -> Result<Arc<Package>, Problem> {
         let folder = std::env::var_os("REPRISE_SCRIPTS").map(|folder| Path::new(&folder).join(name));
-        folder.map_or_else(|| embedded::<Scripts>(name), |folder| Package::open(&folder)).map(Arc::new)
-    }
-
-    /// The files that the program holds under a folder of `scripts/`, by their path in it.
-    pub fn script_files(folder: &str) -> Vec<(String, Vec<u8>)> {
-        let inside = |path: &str| Some(path.strip_prefix(folder)?.strip_prefix('/')?.to_string());
-        Scripts::iter().filter_map(|path| Some((inside(&path)?, Scripts::get(&path)?.data.into()))).collect()
+        folder.map_or_else(|| embedded(&format!("scripts/{name}")), |folder| Package::open(&folder)).map(Arc::new)
     }
 
     /// The folder or the zip in which the package with that id is installed.
@@ -60,8 +59,7 @@ impl Library {
 
     /// The id of every installed or bundled package, in order.
     pub fn ids(&self) -> BTreeSet<String> {
-        let bundled =
-            Content::iter().filter_map(|path| Some(path.strip_suffix("/package.toml")?.split_once('/')?.1.to_string()));
+        let bundled = self.built_in.iter().map(|package| package.id().to_string());
         let entries = SHELVES.iter().flat_map(|shelf| self.home.path(shelf).read_dir()).flatten().flatten();
         let installed = entries.map(|entry| entry.file_name().to_string_lossy().trim_end_matches(".zip").to_string());
         bundled.chain(installed).filter(|id| Manifest::is_valid_id(id)).collect()
@@ -72,21 +70,12 @@ impl Library {
         if let Some(path) = self.installed(id) {
             return Package::open(&path).map(Arc::new);
         }
-        let shelf = SHELVES
-            .iter()
-            .find(|shelf| Content::get(&format!("{shelf}/{id}/package.toml")).is_some())
-            .ok_or_else(|| {
-                let ids = self.ids();
-                let listed = || {
-                    format!(
-                        "give a folder, a zip, or one of: {}",
-                        ids.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
-                    )
-                };
-                Problem::new(format!("no game or mod named \"{id}\""))
-                    .help(did_you_mean(id, ids.iter().map(String::as_str)).unwrap_or_else(listed))
-            })?;
-        embedded::<Content>(&format!("{shelf}/{id}")).map(Arc::new)
+        self.built_in.iter().find(|package| package.id() == id).cloned().ok_or_else(|| {
+            let ids = Vec::from_iter(self.ids());
+            let listed = || format!("give a folder, a zip, or one of: {}", ids.join(", "));
+            Problem::new(format!("no game or mod named \"{id}\""))
+                .help(did_you_mean(id, ids.iter().map(String::as_str)).unwrap_or_else(listed))
+        })
     }
 
     /// The package that a command line means: a folder or a zip if there is one, or else an id.

@@ -59,12 +59,12 @@ impl LiveFiles {
         self.watcher.is_busy()
     }
 
-    /// Reloads the game if a save has finished. Returns whether it tried to.
-    pub fn poll(&mut self, game: &mut Game) -> bool {
+    /// Every package, if a save has finished. One that changes nothing counts only `even_if_same`.
+    pub fn saved(&mut self, even_if_same: bool) -> Option<Result<Vec<Arc<Package>>, Problem>> {
         let (is_saved, is_overdue) =
             (self.watcher.poll(), self.deadline.is_some_and(|deadline| Instant::now() >= deadline));
         if !is_saved && !is_overdue {
-            return false;
+            return None;
         }
         let reread = |package: &Arc<Package>| match &package.origin {
             Origin::Path(path) => Package::open(path).map(Arc::new),
@@ -74,22 +74,21 @@ impl LiveFiles {
         let pairs = || self.packages.iter().zip(read.iter().flatten());
         if (read.is_err() || pairs().any(|(old, new)| looks_half_saved(old, new))) && (is_saved || !is_overdue) {
             self.deadline = Some(Instant::now() + GRACE);
-            return false;
+            return None;
         }
         self.deadline = None;
-        if read.is_ok() && game.fault().is_none() && pairs().all(|(old, new)| is_same(old, new)) {
-            return false;
+        if read.is_ok() && !even_if_same && pairs().all(|(old, new)| is_same(old, new)) {
+            return None;
         }
         let emptied = pairs().find_map(|(old, new)| emptied_script(old, new));
-        let program = emptied.map_or(read, Err).and_then(|packages| {
-            self.packages = packages;
-            Program::new(
-                self.packages[0].clone(),
-                self.packages[1].clone(),
-                &self.packages[2..],
-                game.program().choices.clone(),
-            )
-        });
+        Some(emptied.map_or(read, Err).inspect(|packages| self.packages.clone_from(packages)))
+    }
+
+    /// Reloads the game if a save has finished. Returns whether it tried to.
+    pub fn poll(&mut self, game: &mut Game) -> bool {
+        let Some(read) = self.saved(game.fault().is_some()) else { return false };
+        let choices = game.program().choices.clone();
+        let program = read.and_then(|all| Program::new(all[0].clone(), all[1].clone(), &all[2..], choices));
         match program {
             Ok(program) => game.reload(Rc::new(program.following(game.program()))),
             Err(problem) => game.halt(problem),

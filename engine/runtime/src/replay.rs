@@ -127,6 +127,11 @@ impl Replay {
         self.recording.origins.iter().map(|(id, _)| id.as_str())
     }
 
+    /// The ticks that it spans.
+    pub fn span(&self) -> std::ops::RangeInclusive<Tick> {
+        self.recording.first_tick()..=self.inputs.end()
+    }
+
     /// How it begins.
     pub fn start(&self) -> &Start {
         &self.recording.start
@@ -195,7 +200,17 @@ impl Playback {
 
     /// The ticks that it spans.
     pub fn span(&self) -> std::ops::RangeInclusive<Tick> {
-        self.replay.recording.first_tick()..=self.replay.inputs.end()
+        self.replay.span()
+    }
+
+    /// Goes to another tick, back through its history or on through its inputs.
+    pub fn seek(&mut self, tick: Tick) {
+        self.is_over = false;
+        self.game.seek(tick.min(self.game.now()));
+        while self.game.now() < tick && !self.is_over() {
+            self.step();
+        }
+        self.game.take_reports();
     }
 
     /// Plays its next tick.

@@ -40,9 +40,12 @@ impl Stored for Vec<Entry> {
 impl Entry {
     /// Its date here, as `2027-01-31`.
     pub fn day(&self) -> String {
-        let moment = jiff::Timestamp::from_second(self.date as i64).unwrap_or_default();
-        moment.to_zoned(jiff::tz::TimeZone::system()).date().to_string()
+        local(jiff::Timestamp::from_second(self.date as i64).unwrap_or_default()).date().to_string()
     }
+}
+
+pub(crate) fn local(moment: jiff::Timestamp) -> jiff::Zoned {
+    moment.to_zoned(jiff::tz::TimeZone::system())
 }
 
 /// One game's entries: the unmodded first, and the best first within each set of mods.
@@ -117,15 +120,15 @@ impl Leaderboard {
             self.entries.iter().filter(|other| self.rank(other) > PLACES).map(|other| other.key).collect();
         self.entries.retain(|other| !beaten.contains(&other.key));
         replay.write(&self.file(entry.key))?;
-        container::write(&self.folder.join("list.scores"), &self.entries)?;
+        container::update(&self.folder.join("list.scores"), &self.entries)?;
         // A replay that stays behind only takes up room.
         beaten.iter().for_each(|key| _ = std::fs::remove_file(self.file(*key)));
         Ok(Some(entry).filter(|entry| !beaten.contains(&entry.key)))
     }
 
     /// Plays a replay with the packages that are installed here, and enters it if it gives the score that it claims.
-    /// Returns what came of it, in words.
-    pub fn import(library: &Library, replay: &Replay) -> Result<String, Problem> {
+    /// Calls `on_tick` as it goes, and returns what came of it, in words.
+    pub fn import(library: &Library, replay: &Replay, on_tick: impl Fn()) -> Result<String, Problem> {
         let (entry, packages) =
             (entry_of(replay)?, replay.packages().map(|id| library.by_id(id)).collect::<Result<Vec<_>, _>>()?);
         let game = replay
@@ -140,6 +143,7 @@ impl Leaderboard {
             && !playback.game.take_reports().iter().any(is_error)
         {
             playback.step();
+            on_tick();
         }
         let score = playback.game.vm().and_then(|vm| vm.finish()?.score);
         if score != Some(entry.score) {
@@ -152,11 +156,13 @@ impl Leaderboard {
             ))
             .help(help));
         }
-        let mut board = Self::read(&library.home, game).0;
-        Ok(match board.enter(replay.clone(), &entry.name)? {
+        let (mut board, damage) = Self::read(&library.home, game);
+        let damage = damage.map(|problem| format!("\nwarning: {problem}")).unwrap_or_default();
+        let outcome = match board.enter(replay.clone(), &entry.name)? {
             Some(entry) => format!("{} scored {} in {game}: rank {}", entry.name, entry.score, board.rank(&entry)),
             None => format!("{} scored {} in {game}, which is not among the best {PLACES}", entry.name, entry.score),
-        })
+        };
+        Ok(outcome + &damage)
     }
 }
 

@@ -39,6 +39,24 @@ pub struct Music {
     pub fade: f32,
 }
 
+/// What the player has chosen and is holding. Only drawing may know of it, so it never changes a run.
+pub struct Viewer {
+    /// Multiplies every shake.
+    pub shake: f32,
+    /// How strong flashes should be, from 0 to 1.
+    pub flashes: f32,
+    /// `"keys"`, `"pad"` or `"touch"`.
+    pub device: &'static str,
+    /// What does each action on that device, in words. Empty without a window.
+    pub prompts: FxHashMap<String, String>,
+}
+
+impl Default for Viewer {
+    fn default() -> Self {
+        Self { shake: 1.0, flashes: 1.0, device: "keys", prompts: FxHashMap::default() }
+    }
+}
+
 /// What a game shows and sounds.
 #[derive(Default)]
 pub struct Stage {
@@ -50,8 +68,8 @@ pub struct Stage {
     pub faults: Vec<(Rc<str>, String)>,
     /// The stream for everything that is only seen or heard.
     pub random: Random,
-    /// Multiplies every shake, if set.
-    pub shake_scale: Option<f32>,
+    /// Whom it is shown to.
+    pub viewer: Viewer,
     /// By the hash of the file, with the number of the last drawing that used each.
     pictures: FxHashMap<u64, (Rc<Picture>, u64)>,
     pub(crate) models: FxHashMap<u64, (Rc<Model>, u64)>,
@@ -109,7 +127,7 @@ impl Stage {
         let left = |&(start, strength, seconds): &(Tick, f32, f32)| {
             tick.checked_sub(start).map_or(0.0, |age| strength * (1.0 - age as f32 * DT / seconds).max(0.0).powi(2))
         };
-        let strength = self.shakes.iter().map(left).fold(0.0, f32::max) * self.shake_scale.unwrap_or(1.0);
+        let strength = self.shakes.iter().map(left).fold(0.0, f32::max) * self.viewer.shake;
         Vec2::from_angle(Random::new(tick.into()).unit() as f32 * std::f32::consts::TAU) * strength
     }
 

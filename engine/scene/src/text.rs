@@ -1,7 +1,8 @@
 //! Text: shaping, wrapping and glyph pictures, from the bundled fonts and those that packages bring.
 
+use std::io::Read;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use cosmic_text::{Attrs, Buffer, CacheKey, Family, FontSystem, Metrics, Shaping, SwashCache, SwashContent, fontdb};
 use glam::{IVec2, Vec2};
@@ -9,12 +10,16 @@ use rustc_hash::FxHashMap;
 
 use crate::{Asset, Bitmap};
 
-const BUNDLED: [&[u8]; 4] = [
-    include_bytes!("../fonts/DejaVuSans.ttf"),
-    include_bytes!("../fonts/DejaVuSans-Bold.ttf"),
-    include_bytes!("../fonts/DejaVuSerif-Italic.ttf"),
-    include_bytes!("../fonts/DroidSansFallbackFull.ttf"),
-];
+/// The default typeface, as a TrueType file.
+pub static SANS: &[u8] = include_bytes!("../fonts/DejaVuSans.ttf");
+static BOLD: &[u8] = include_bytes!("../fonts/DejaVuSans-Bold.ttf");
+static ITALIC: &[u8] = include_bytes!("../fonts/DejaVuSerif-Italic.ttf");
+/// Chinese and Japanese. It is large, so it is unpacked only when a text has a glyph that the others lack.
+static FALLBACK: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let (mut font, packed) = (Vec::new(), include_bytes!("../fonts/DroidSansFallbackFull.ttf.gz"));
+    flate2::bufread::GzDecoder::new(&packed[..]).read_to_end(&mut font).expect("it is a gzip file");
+    font
+});
 /// Text is shaped at this size and scaled, so that text which grows or shrinks is shaped once.
 const SHAPING_SIZE: f32 = 64.0;
 const LINE_HEIGHT: f32 = 1.25;
@@ -90,6 +95,7 @@ pub struct Fonts {
     system: Option<(FontSystem, SwashCache)>,
     /// By the hash of a package's font file; `None` if it holds no font.
     loaded: FxHashMap<u64, Option<fontdb::ID>>,
+    has_fallback: bool,
     layouts: FxHashMap<(String, u64, Option<u32>, Align), Rc<Layout>>,
 }
 
@@ -97,7 +103,7 @@ impl Fonts {
     fn system(&mut self) -> &mut (FontSystem, SwashCache) {
         self.system.get_or_insert_with(|| {
             let mut fonts = fontdb::Database::new();
-            for bytes in BUNDLED {
+            for bytes in [SANS, BOLD, ITALIC] {
                 fonts.load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
             }
             (FontSystem::new_with_locale_and_db("en".into(), fonts), SwashCache::new())
@@ -153,6 +159,11 @@ impl Fonts {
         buffer.set_size(width.map(|width| width as f32), None);
         buffer.set_text(text, &attrs, Shaping::Advanced, None);
         buffer.shape_until_scroll(system, false);
+        let is_lacking = buffer.layout_runs().flat_map(|run| run.glyphs).any(|glyph| glyph.glyph_id == 0);
+        if is_lacking && !std::mem::replace(&mut self.has_fallback, true) {
+            self.system().0.db_mut().load_font_source(fontdb::Source::Binary(Arc::new(&FALLBACK[..])));
+            return self.shape(text, lettering, width);
+        }
         let size = buffer
             .layout_runs()
             .fold(Vec2::ZERO, |size, run| size.max(Vec2::new(run.line_w, run.line_top + run.line_height)));

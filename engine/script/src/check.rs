@@ -53,8 +53,8 @@ fn missing_member(lua: &Lua, own: Table, name: &str) -> Option<Problem> {
 
 impl Program {
     /// Each script, table, map, picture and model of a package that cannot be read.
-    pub fn check_files(&self, package: &Arc<Package>) -> Vec<Problem> {
-        let problems = package.files.iter().filter_map(|(path, file)| {
+    pub fn check_files(&self, package: &Arc<Package>, on_each: impl Fn()) -> Vec<Problem> {
+        let problems = package.files.iter().inspect(|_| on_each()).filter_map(|(path, file)| {
             if path.ends_with(".lua") {
                 self.compile(package, path).err()
             } else if data_type(path).is_some() {

@@ -145,6 +145,7 @@ pub(crate) fn game(lua: &mut Lua, host: &Host) -> Outcome {
         if host.definer(lua).package == GAME && !std::mem::replace(&mut settings.names_actions, true) {
             settings.actions.clear();
         }
+        let mut added = Vec::new();
         for (name, value) in crate::order::sorted_entries(lua, actions) {
             let name = Named { lua, name: "an action's name, as in actions = { jump = \"space\" },", value: name }
                 .text()?
@@ -155,8 +156,12 @@ pub(crate) fn game(lua: &mut Lua, host: &Host) -> Outcome {
                 .map(|name| Control::named(name))
                 .collect::<Checked<_>>()?;
             settings.actions.retain(|action| action.name != name);
-            settings.actions.push(Action { name, controls });
+            added.push(Action { name, controls, cross: None });
         }
+        if !host.options.is_shell {
+            Action::provide_for_touch(&mut added, &settings.actions);
+        }
+        settings.actions.extend(added);
     }
     options.finish().map(|()| 0)
 }

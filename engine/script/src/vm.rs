@@ -30,7 +30,7 @@ const SLOW: [Duration; 2] = [Duration::from_micros(400), Duration::from_micros(2
 /// When Lua is compiled to machine code. The results are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Native {
-    /// Once ticks take long enough to repay it, one file a tick.
+    /// Once ticks take long enough to repay it, one file a tick. Never on Android, where it is known to crash.
     #[default]
     Auto,
     /// From the start.
@@ -192,7 +192,7 @@ impl Vm {
         self.change(TICK_SECONDS, |lua, host| host.tick(lua, input))?;
         let functions = self.host().modules.borrow().sources.iter().map(|source| source.code.len() as u32).sum();
         self.slow_ticks += u32::from(start.elapsed() > SLOW[0].min(SLOW[1] * functions));
-        if self.slow_ticks >= HOT && self.host().options.native == Native::Auto {
+        if self.slow_ticks >= HOT && self.host().options.native == Native::Auto && !cfg!(target_os = "android") {
             self.compile_one_file();
         }
         Ok(())

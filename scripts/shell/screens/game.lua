@@ -7,6 +7,7 @@ return function(): Fields
 		state.request(about.can_continue and "New game" or "Play", { action = "play" }),
 		state.link("Mods", "mods"),
 		state.link("Leaderboard", "scores"),
+		state.link("Replays", "replays"),
 		state.link("Controls", "controls"),
 	}
 	if about.can_continue then
@@ -14,5 +15,10 @@ return function(): Fields
 		table.insert(items, 1, resume)
 	end
 	table.insert(items, 1, { detail = about.description })
+	if state.model.is_exported then
+		table.insert(items, (state.link("Settings", "settings")))
+		table.insert(items, (state.request("Quit", { action = "quit" })))
+		return { title = about.title, items = items }
+	end
 	return state.page(about.title, items)
 end

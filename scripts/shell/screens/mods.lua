@@ -32,7 +32,14 @@ return function(): Fields
 			table.insert(items, { detail = trouble, color = ui.theme.danger })
 		end
 		add_settings(items, mod.id, mod.settings)
+		if mod.is_installed and not mod.on then
+			table.insert(items, (state.request("    Uninstall", { action = "remove", mod = mod.id })))
+		end
 	end
-	table.insert(items, { detail = "To install a mod, drop its zip on this window." })
+	if state.model.is_phone then
+		table.insert(items, (state.request("Install from a zip", { action = "pick" })))
+	else
+		table.insert(items, { detail = "To install a mod, drop its zip on this window." })
+	end
 	return state.page("Mods", items)
 end

@@ -5,19 +5,15 @@ local LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 local COLUMNS, LONGEST = 9, 20
 local BACKSPACE = "\b"
 
-local function page(): Fields
-	return state.pages[#state.pages]
-end
-
 -- The first letter replaces the old name.
 local function write(text: string)
-	local name: string = page().about or (text == BACKSPACE and state.model.preferences.name or "")
+	local name: string = state.top().about or (text == BACKSPACE and state.model.preferences.name or "")
 	if text == BACKSPACE then
 		name = string.sub(name, 1, (utf8.offset(name, -1) or 1) - 1)
 	elseif (utf8.len(name) or 0) < LONGEST then
 		name ..= text
 	end
-	page().about, state.is_stale = name, true
+	state.top().about, state.is_stale = name, true
 end
 
 local function key(label: string, text: string, span: number?): Fields
@@ -31,7 +27,7 @@ local function key(label: string, text: string, span: number?): Fields
 end
 
 on("text", function(text: string)
-	if page().name == "name" then
+	if state.top().name == "name" then
 		write(text)
 	end
 end)

@@ -2,17 +2,18 @@
 local state = require("../state")
 
 return function(): Fields
-	return {
-		title = "Paused",
-		items = {
-			state.request("Resume", { action = "resume" }),
-			state.request("Restart", { action = "restart" }),
-			state.link("Leaderboard", "scores"),
-			state.link("Mods", "mods"),
-			state.link("Controls", "controls"),
-			state.link("Settings", "settings"),
-			state.request("Other games", { action = "leave" }),
-			state.request("Quit", { action = "quit" }),
-		},
+	local items: { any } = {
+		state.request("Resume", { action = "resume" }),
+		state.request("Restart", { action = "restart" }),
+		state.link("Controls", "controls"),
+		state.link("Settings", "settings"),
+		state.link("Mods", "mods"),
+		state.link("Leaderboard", "scores"),
+		state.link("Replays", "replays"),
+		state.request("Quit", { action = "quit" }),
 	}
+	if not state.model.is_exported then
+		table.insert(items, #items, (state.request("Other games", { action = "leave" })))
+	end
+	return { title = "Paused", items = items }
 end

@@ -24,6 +24,7 @@ return function(): Fields
 	local name, import = state.link("Your name", "name"), state.request("Import", { action = "import" })
 	name.value = state.model.preferences.name
 	import.detail = `Checks and adds each replay in {state.model.exchange}, or drop one on this window.`
+	import = if state.model.is_phone then state.request("Import a replay", { action = "pick" }) else import
 	table.insert(items, name)
 	table.insert(items, import)
 	return state.page("Leaderboard", items)

@@ -65,7 +65,10 @@ on("start", function(name)
 	for j = 1, it.targets or 64 do
 		local shape = if j % 2 == 0 then circle(12) else box(40, 12)
 		local vel = vec(math.cos(j), math.sin(j)) * (it.pace or 0)
-		spawn("target", { shape = shape, pos = spot(j + 500) + vec(0, 24), angle = j * 0.37, vel = vel, spin = it.spin })
+		spawn(
+			"target",
+			{ shape = shape, pos = spot(j + 500) + vec(0, 24), angle = j * 0.37, vel = vel, spin = it.spin }
+		)
 	end
 	if it.huge then
 		spawn("target", { shape = it.huge, pos = world.view / 2, angle = 0.7 })

@@ -1,5 +1,6 @@
 //! egui, between the window and the overlay's panels.
 
+use egui::FontFamily;
 use glam::UVec2;
 use reprise_render::{Gpu, Screen};
 use winit::event::WindowEvent;
@@ -23,6 +24,13 @@ impl Gui {
             None,
             None,
         );
+        let mut fonts = egui::FontDefinitions::empty();
+        let faces = [(FontFamily::Proportional, reprise_scene::SANS), (FontFamily::Monospace, epaint_default_fonts::HACK_REGULAR)];
+        for (family, bytes) in faces {
+            fonts.font_data.insert(family.to_string(), egui::FontData::from_static(bytes).into());
+            fonts.families.insert(family.clone(), vec![family.to_string()]);
+        }
+        state.egui_ctx().set_fonts(fonts);
         state.egui_ctx().set_theme(egui::Theme::Dark);
         Self {
             state,

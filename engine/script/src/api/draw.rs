@@ -26,7 +26,7 @@ pub(crate) struct Canvas {
 
 pub(super) fn install(draw: Library) {
     draw.add("sprite", sprite).add("rect", rect).add("circle", circle).add("line", line).add("path", path);
-    draw.add("polygon", polygon).add("shape", outline).add("text", text).add("measure", measure);
+    draw.add("polygon", polygon).add("shape", outline).add("text", text).add("measure", measure).add("flashes", flashes);
     super::scenery::install(draw);
 }
 
@@ -237,4 +237,9 @@ fn measure(lua: &mut Lua, host: &Host) -> Outcome {
     let (text, lettering) = lettering(lua, host, &mut Call::new(lua, host, 2)?.options)?;
     let size = host.stage.borrow().list.fonts.borrow_mut().layout(&text, &lettering).size;
     lua.give(size)
+}
+
+fn flashes(lua: &mut Lua, host: &Host) -> Outcome {
+    super::input::only_while_drawing(host, "draw.flashes")?;
+    lua.give(host.stage.borrow().viewer.flashes)
 }

@@ -4,12 +4,14 @@ use glam::Vec2;
 use reprise_packages::{Problem, did_you_mean};
 
 use super::Library;
+use crate::Device;
 use crate::arguments::Checked;
-use crate::host::Host;
+use crate::host::{Host, Phase};
 use crate::luau::{Lua, Outcome};
 
 pub(super) fn install(input: Library) {
     input.add("held", held).add("pressed", pressed).add("released", released).add("axis", axis).add("pointer", pointer);
+    input.add("prompt", prompt).add("device", device);
 }
 
 impl Host {
@@ -52,4 +54,26 @@ fn axis(lua: &mut Lua, host: &Host) -> Outcome {
 fn pointer(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_look("input")?;
     lua.give(host.viewpoint().to_world(host.play.borrow().input.pointer, host.settings.borrow().view, 0.0))
+}
+
+/// What the player has chosen is no part of a run, so play must not learn of it.
+pub(super) fn only_while_drawing(host: &Host, what: &str) -> Checked<()> {
+    let help = || "it differs from player to player; keep the action's name, and ask in a draw handler".to_string();
+    let refusal = || Problem::new(format!("{what} can only be used while drawing")).help(help());
+    (host.phase.get() == Phase::Drawing).then_some(()).ok_or_else(refusal)
+}
+
+fn prompt(lua: &mut Lua, host: &Host) -> Outcome {
+    let name = only_while_drawing(host, "input.prompt").and(lua.named(1, "the action").text())?;
+    host.check_action(&name)?;
+    if let Some(prompt) = host.stage.borrow().viewer.prompts.get(&*name) {
+        return lua.give(lua.str(prompt));
+    }
+    let action = host.settings.borrow().actions.iter().find(|action| action.name == name).cloned();
+    lua.give(lua.str(action.unwrap_or_default().prompt(Device::Keys)))
+}
+
+fn device(lua: &mut Lua, host: &Host) -> Outcome {
+    only_while_drawing(host, "input.device")?;
+    lua.give(lua.str(host.stage.borrow().viewer.device))
 }

@@ -1,0 +1,3 @@
+<resources>
+    <string name="title">Reprise</string>
+</resources>

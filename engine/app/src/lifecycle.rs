@@ -1,0 +1,67 @@
+//! Going out of sight and coming back, in this process or in the next.
+
+use std::sync::Arc;
+
+use reprise_packages::{Package, Problem};
+
+use crate::app::App;
+use crate::{Launch, Opening};
+
+/// In the data folder: the id of the game that was on show when a phone put the program away.
+const SUSPENDED: &str = "suspended";
+/// The folder that `reprise dev --android` pushes to. Its file `launch` lists the ids of a game and its mods,
+/// each of which is a zip there.
+pub const PUSHED: &str = "dev";
+
+impl App {
+    /// Pauses, saves and falls silent. After this, a kill loses nothing.
+    pub fn hide(&mut self) {
+        if std::mem::replace(&mut self.is_hidden, true) {
+            return;
+        }
+        self.audio.close();
+        self.devices.release_all();
+        let is_in_earnest = self.session.as_ref().is_some_and(|session| session.is_in_earnest());
+        if is_in_earnest && !self.is_menu_open { self.pause() } else { self.keep() }
+        if let Some(session) = self.session.as_mut().filter(|_| is_in_earnest && self.platform.is_phone()) {
+            self.library.home.write(SUSPENDED, session.id().as_bytes()).unwrap_or_else(|it| self.notices.warn(&it));
+        }
+    }
+
+    pub fn unhide(&mut self) {
+        if std::mem::take(&mut self.is_hidden) {
+            self.library.home.take_note(SUSPENDED);
+        }
+        self.is_stale = true;
+        self.wake();
+    }
+
+    /// With nothing asked for: what a developer has pushed, the game that a kill cut short, or the usual start.
+    pub fn open_unasked(&mut self) -> Result<(), Problem> {
+        let suspended = self.library.home.take_note(SUSPENDED).filter(|id| self.library.home.save(id).exists());
+        if let Some(ids) = self.library.home.take_note(&format!("{PUSHED}/launch")) {
+            let open = |id| Package::open(&self.library.home.path(format!("{PUSHED}/{id}.zip"))).map(Arc::new);
+            let packages = ids.split_whitespace().map(open).collect::<Result<Vec<_>, _>>()?;
+            let (game, mods) = packages.split_first().ok_or_else(|| Problem::new("no game was pushed"))?;
+            let program = self.library.program(game.clone(), mods, Default::default())?;
+            return self.open(Opening::Game(Launch { is_dev: true, ..Launch::of(program) }));
+        }
+        if suspended.is_some() {
+            self.chosen = suspended;
+            match self.launch_chosen(true) {
+                Ok(()) => {
+ self.show_menu(Some("pause"));
+ return Ok(());
+ }
+                Err(problem) => self.notices.warn(&problem),
+            }
+        }
+        match self.library.own_game.as_ref().map(|game| self.library.by_id(game.id())).transpose()? {
+            Some(game) => self.program_for(game, Vec::new()).and_then(|it| self.open(Opening::Game(Launch::of(it)))),
+            None => {
+ self.show_menu(Some("launcher"));
+ Ok(())
+ }
+        }
+    }
+}
