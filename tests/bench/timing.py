@@ -28,4 +28,4 @@ def timed(*command: object, **options) -> tuple[float, list[str]]:
 
 
 def summary(*command: object, **options) -> dict:
-    return json.loads(timed(*command, **options)[1][-1])
+    return json.loads([line for line in timed(*command, **options)[1] if line.startswith("{")][-1])

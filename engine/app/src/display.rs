@@ -80,7 +80,7 @@ impl Display {
     /// Returns the time that it took before the driver's turn, and the game's 2D draw calls. `None` if it was skipped.
     pub fn draw(&mut self, app: &mut App) -> Option<(Duration, usize)> {
         let (frame, start) = (self.screen.acquire(self.size)?, Instant::now());
-        let (size, corner) = (UVec2::new(frame.texture.width(), frame.texture.height()), app.corner);
+        let (size, corner) = (UVec2::new(frame.width(), frame.height()), app.corner);
         let pixels = app.pixels.min(size.saturating_sub(corner)).max(UVec2::ONE);
         if app.tools.is_some() && !app.is_menu_open {
             self.gui.get_or_insert_with(|| Gui::new(&self.window, &self.screen)).run(&self.window, app);
@@ -104,7 +104,7 @@ impl Display {
         });
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass =
-            begin_pass(&mut encoder, &frame.texture, game.as_ref().map_or(Color::BLACK, |stage| stage.list.background));
+            begin_pass(&mut encoder, &frame, game.as_ref().map_or(Color::BLACK, |stage| stage.list.background));
         game.inspect(|stage| self.game.paint(gpu, &mut pass, &stage.list, blend, corner));
         painter.inspect(|painter| painter.paint(gpu, &mut pass, &top.list, 1.0, corner));
         let uploads = self.gui.as_mut().map(|gui| gui.paint(gpu, &mut pass, size)).unwrap_or_default();
@@ -112,7 +112,7 @@ impl Display {
         let (commands, own) = (encoder.finish(), start.elapsed());
         gpu.queue.submit(uploads.into_iter().chain([commands]));
         self.window.pre_present_notify();
-        gpu.queue.present(frame);
+        self.screen.present();
         Some((own, self.game.calls()))
     }
 }

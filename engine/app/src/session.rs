@@ -31,6 +31,7 @@ pub(crate) struct Session {
     /// What has gone wrong with each mod that was switched off for it.
     pub mod_errors: Vec<Problem>,
     is_store_unsaved: bool,
+    drawings: u8,
     /// How fast a replay plays.
     pub pace: f32,
 }
@@ -49,6 +50,7 @@ impl Session {
             entered: None,
             mod_errors: Vec::new(),
             is_store_unsaved: false,
+            drawings: 0,
             pace: 1.0,
         }
     }
@@ -151,6 +153,9 @@ impl Session {
 
     pub fn draw(&mut self) {
         self.game().draw();
+        self.drawings = self.drawings.saturating_add(1);
+        // The first frame needs every core.
+        (self.drawings == 2).then(|| self.game().preload());
         let (stage, now) = (self.game().stage().clone(), self.game().now());
         self.ghost
             .as_mut()

@@ -1,5 +1,6 @@
 //! The event loop: when there is a surface, and when to draw on it.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -30,7 +31,8 @@ pub(crate) struct Loop {
     pub window: Option<Arc<Window>>,
     /// `None` while suspended, and after the device is lost.
     pub display: Option<Display>,
-    pads: Option<Gilrs>,
+    /// Looked for once the first frame is up.
+    pads: OnceCell<Option<Gilrs>>,
     is_suspended: bool,
     is_covered: bool,
     is_minimised: bool,
@@ -60,7 +62,7 @@ impl Loop {
             app,
             window: None,
             display: None,
-            pads: None,
+            pads: OnceCell::new(),
             is_suspended: true,
             is_covered: false,
             is_minimised: false,
@@ -148,6 +150,7 @@ impl Loop {
         let Some(meter) = &mut self.meter else {
             self.app.advance();
             display.draw(&mut self.app);
+            self.pads.get_or_init(|| Gilrs::new().ok());
  return;
         };
         self.app.step_game();
@@ -166,9 +169,6 @@ impl ApplicationHandler for Loop {
             // Later failures are waited out, since the game is under way by then.
             self.failure = self.make_display(events).err().filter(|_| is_first);
             self.app.is_quitting |= self.failure.is_some();
-        }
-        if is_first {
-            self.pads = Gilrs::new().ok();
         }
         self.settle_sight();
     }
@@ -209,7 +209,7 @@ impl ApplicationHandler for Loop {
         if self.app.is_quitting || self.app.platform.is_ending() {
             return events.exit();
         }
-        self.pads.iter_mut().for_each(|pads| self.app.poll_pads(pads));
+        self.pads.get_mut().into_iter().flatten().for_each(|pads| self.app.poll_pads(pads));
         if let Some(path) = self.app.platform.take_picked() {
             self.app.take_file(&path);
             std::fs::remove_file(path).ok();

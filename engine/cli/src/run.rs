@@ -27,6 +27,12 @@ pub fn run(library: &Library, arguments: &Run) -> Outcome {
             Game::new(program, Start::Fresh { seed: arguments.seed, value, store: Default::default() }, setup)
         }
     };
+    if arguments.timings {
+        // As in a window, which shows tick 0 and has time to spare between ticks.
+        game.draw();
+        game.preload();
+        game.stage().borrow_mut().take_preloaded(true);
+    }
     let (mut transcript, mut times) = (Transcript::new(arguments.ticks, !arguments.watch), Vec::new());
     if let Err(problem) = play(&mut game, arguments, files.as_mut(), &mut transcript, &mut times) {
         transcript.error(problem);

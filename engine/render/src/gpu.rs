@@ -47,6 +47,16 @@ pub(crate) fn describe(
     }
 }
 
+/// Has another thread load the graphics driver, which takes about as long as to load a game.
+/// It stays loaded for as long as the result is kept.
+pub fn load_driver() -> impl Sized {
+    std::thread::spawn(|| {
+        let backends = wgpu::Backends::PRIMARY & wgpu::Backends::from_env().unwrap_or_default();
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() });
+        pollster::block_on(instance.enumerate_adapters(backends))
+    })
+}
+
 impl Gpu {
     /// Opens a device that can draw to `surface`, within the limits of a phone. `$WGPU_BACKEND` picks the back end.
     pub(crate) fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, RenderError> {

@@ -6,12 +6,15 @@ mod letterbox;
 mod models;
 mod painter;
 mod pipelines;
+mod readback;
 mod scenery;
 mod screen;
 mod screenshot;
+#[cfg(target_os = "linux")]
+mod shared_memory;
 mod table;
 
-pub use gpu::{Gpu, RenderError};
+pub use gpu::{Gpu, RenderError, load_driver};
 pub use letterbox::Letterbox;
 pub use painter::{Painter, begin_pass};
 pub use screen::Screen;

@@ -6,6 +6,7 @@ use glam::{UVec2, Vec2, Vec4, vec4};
 use reprise_scene::{Color, DrawList, Instance, Paint, Picture, Style};
 
 use crate::atlas::{Atlas, Region};
+use crate::pipelines::{FILTERING, PICTURE, TABLE, UNIFORM, layout};
 use crate::scenery::SceneryPainter;
 use crate::table::Table;
 use crate::{Gpu, Letterbox};
@@ -29,17 +30,23 @@ const MAX_EXACT_GLYPH: f32 = 64.0;
 
 /// The pipeline, and what it has been given.
 pub struct Painter {
-    pipeline: wgpu::RenderPipeline,
+    /// For anything, and for pictures alone.
+    pipelines: [wgpu::RenderPipeline; 2],
     atlas: Atlas,
     /// The size of the target.
     pixels: UVec2,
     styles: Table,
     instances: Option<wgpu::Buffer>,
-    /// Each with its page.
-    calls: Vec<(u32, Range<u32>)>,
+    calls: Vec<Call>,
     format: wgpu::TextureFormat,
     /// Made for the first 3D game.
     scenery: Option<SceneryPainter>,
+}
+
+struct Call {
+    page: u32,
+    has_shapes: bool,
+    instances: Range<u32>,
 }
 
 /// The next step up on a scale with that many steps to each doubling. A little over a step still counts as that step.
@@ -80,10 +87,16 @@ impl Painter {
         let (targets, buffers) = ([Some(target)], [Some(instance)]);
         let mut described = crate::pipelines::plain(&module, &targets);
         (described.vertex.buffers, described.primitive.topology) = (&buffers, wgpu::PrimitiveTopology::TriangleStrip);
-        let pipeline = gpu.device.create_render_pipeline(&described);
-        let atlas = Atlas::new(gpu, pipeline.get_bind_group_layout(1));
-        let styles = Table::new(gpu, pipeline.get_bind_group_layout(0), size_of::<[Vec4; 2]>());
-        Self { pipeline, atlas, pixels: UVec2::ONE, styles, instances: None, calls: Vec::new(), format, scenery: None }
+        let layouts = [layout(gpu, &[UNIFORM, TABLE]), layout(gpu, &[PICTURE, FILTERING])];
+        let bind_group_layouts = &layouts.each_ref().map(Some);
+        let both = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+        let pipelines = ["fragment", "pictures"].map(|name| {
+            let fragment = described.fragment.clone().map(|it| wgpu::FragmentState { entry_point: Some(name), ..it });
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor { layout: Some(&both), fragment, ..described.clone() })
+        });
+        let [frame, page] = layouts;
+        let (styles, atlas) = (Table::new(gpu, frame, size_of::<[Vec4; 2]>()), Atlas::new(gpu, page));
+        Self { pipelines, atlas, pixels: UVec2::ONE, styles, instances: None, calls: Vec::new(), format, scenery: None }
     }
 
     /// Hands the GPU a draw list, to be shown that many pixels large. Do this again when either changes.
@@ -184,15 +197,16 @@ impl Painter {
         let buffer = self.instances.get_or_insert_with(|| {
             buffer(gpu, (bytes + bytes / 4).next_multiple_of(4096).max(4096), wgpu::BufferUsages::VERTEX)
         });
-        self.calls = vec![(0, 0..0)];
+        self.calls = vec![Call { page: 0, has_shapes: false, instances: 0..0 }];
         let mut done = 0;
         for (run, is_one_picture) in runs {
             gpu.queue.write_buffer(buffer, u64::from(done) * size_of::<Instance>() as u64, bytemuck::cast_slice(run));
             for part in run.chunks(if is_one_picture { run.len() } else { 1 }) {
                 let (last, end) = (self.calls.len() - 1, done + part.len() as u32);
-                match pages.get(part[0].style as usize).copied().flatten().filter(|page| *page != self.calls[last].0) {
-                    Some(page) => self.calls.push((page, done..end)),
-                    None => self.calls[last].1.end = end,
+                let (page, call) = (pages.get(part[0].style as usize).copied().flatten(), &mut self.calls[last]);
+                match page.filter(|page| *page != call.page) {
+                    Some(page) => self.calls.push(Call { page, has_shapes: false, instances: done..end }),
+                    None => (call.has_shapes, call.instances.end) = (call.has_shapes | page.is_none(), end),
                 }
                 done = end;
             }
@@ -217,17 +231,17 @@ impl Painter {
 
     /// How many draw calls the 2D part of what was prepared takes.
     pub fn calls(&self) -> usize {
-        self.calls.iter().filter(|(_, range)| !range.is_empty()).count()
+        self.calls.iter().filter(|call| !call.instances.is_empty()).count()
     }
 
     /// Draws a stretch of the instances.
     fn paint_flat(&self, pass: &mut wgpu::RenderPass, stretch: Range<u32>) {
         let (Some(styles), Some(instances)) = (self.styles.group(), &self.instances) else { return };
-        pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, styles, &[]);
-        let calls = self.calls.iter().map(|(page, all)| (page, all.start.max(stretch.start)..all.end.min(stretch.end)));
-        for (page, range) in calls.filter(|(_, range)| !range.is_empty()) {
-            pass.set_bind_group(1, &self.atlas.pages[*page as usize].group, &[]);
+        let within = |all: &Range<u32>| all.start.max(stretch.start)..all.end.min(stretch.end);
+        for (call, range) in self.calls.iter().map(|call| (call, within(&call.instances))).filter(|it| !it.1.is_empty()) {
+            pass.set_pipeline(&self.pipelines[usize::from(!call.has_shapes)]);
+            pass.set_bind_group(1, &self.atlas.pages[call.page as usize].group, &[]);
             // An offset, since OpenGL ES has no first instance.
             pass.set_vertex_buffer(0, instances.slice(u64::from(range.start) * size_of::<Instance>() as u64..));
             pass.draw(0..4, 0..range.len() as u32);

@@ -19,7 +19,17 @@ pub(crate) struct Pipelines {
     pub paste: wgpu::RenderPipeline,
 }
 
-fn layout(gpu: &Gpu, types: &[BindingType]) -> wgpu::BindGroupLayout {
+const fn texture(sample_type: TextureSampleType) -> BindingType {
+    BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false }
+}
+
+pub(crate) const UNIFORM: BindingType =
+    BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+pub(crate) const TABLE: BindingType = texture(TextureSampleType::Float { filterable: false });
+pub(crate) const PICTURE: BindingType = texture(TextureSampleType::Float { filterable: true });
+pub(crate) const FILTERING: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+
+pub(crate) fn layout(gpu: &Gpu, types: &[BindingType]) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry =
         |(binding, ty): (u32, &BindingType)| wgpu::BindGroupLayoutEntry { binding, visibility, ty: *ty, count: None };
@@ -58,25 +68,8 @@ pub(crate) fn plain<'a>(
 impl Pipelines {
     /// `format` is the final target's.
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
-        let uniform = BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let [table, picture, depths] = [
-            TextureSampleType::Float { filterable: false },
-            TextureSampleType::Float { filterable: true },
-            TextureSampleType::Depth,
-        ]
-        .map(|sample_type| BindingType::Texture {
-            sample_type,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        });
-        let [filtering, comparing] =
-            [wgpu::SamplerBindingType::Filtering, wgpu::SamplerBindingType::Comparison].map(BindingType::Sampler);
-        let layouts = [&[uniform, table][..], &[uniform, picture, picture, filtering], &[depths, comparing]]
-            .map(|it| layout(gpu, it));
+        let shadows = [texture(TextureSampleType::Depth), BindingType::Sampler(wgpu::SamplerBindingType::Comparison)];
+        let layouts = [&[UNIFORM, TABLE][..], &[UNIFORM, PICTURE, PICTURE, FILTERING], &shadows].map(|it| layout(gpu, it));
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("scenery.wgsl"));
         let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Float32x4];
         let figure = wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4];

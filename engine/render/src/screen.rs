@@ -7,6 +7,8 @@ use wgpu::CurrentSurfaceTexture as Current;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use crate::gpu::no_device;
+#[cfg(target_os = "linux")]
+use crate::shared_memory::{FORMAT, SharedMemory};
 use crate::{Gpu, RenderError};
 
 /// A device and the surface that it draws to.
@@ -16,6 +18,11 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    /// The frame being drawn.
+    frame: Option<wgpu::SurfaceTexture>,
+    /// Takes the place of the surface.
+    #[cfg(target_os = "linux")]
+    shared_memory: Option<SharedMemory>,
 }
 
 impl Screen {
@@ -38,7 +45,17 @@ impl Screen {
                     None => config.view_formats.push(config.format.remove_srgb_suffix()),
                 }
                 config.present_mode = if keeps_pace { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-                Ok(Self { gpu, surface, config, window: window.clone() })
+                #[cfg(target_os = "linux")]
+                let shared_memory = SharedMemory::new(&gpu, window.clone()).inspect(|_| config.format = FORMAT);
+                Ok(Self {
+                    gpu,
+                    surface,
+                    config,
+                    window: window.clone(),
+                    frame: None,
+                    #[cfg(target_os = "linux")]
+                    shared_memory,
+                })
             },
         )
     }
@@ -49,9 +66,13 @@ impl Screen {
     }
 
     /// The texture for the next frame of a window of that size, or `None` if this frame must be skipped.
-    pub fn acquire(&mut self, pixels: UVec2) -> Option<wgpu::SurfaceTexture> {
+    pub fn acquire(&mut self, pixels: UVec2) -> Option<wgpu::Texture> {
         let pixels = Some(pixels.min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d)))
             .filter(|size| size.min_element() > 0)?;
+        #[cfg(target_os = "linux")]
+        if let Some(shared_memory) = &mut self.shared_memory {
+            return shared_memory.acquire(&self.gpu, pixels);
+        }
         if pixels != UVec2::new(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = pixels.into();
             self.surface.configure(&self.gpu.device, &self.config);
@@ -63,6 +84,16 @@ impl Screen {
         if matches!(current, Current::Lost | Current::Outdated | Current::Suboptimal(_)) {
             self.config.width = 0;
         }
-        if let Current::Success(texture) | Current::Suboptimal(texture) = current { Some(texture) } else { None }
+        let (Current::Success(frame) | Current::Suboptimal(frame)) = current else { return None };
+        Some(self.frame.insert(frame).texture.clone())
+    }
+
+    /// Shows what has been submitted for the frame.
+    pub fn present(&mut self) {
+        #[cfg(target_os = "linux")]
+        self.shared_memory.as_mut().and_then(|shared_memory| shared_memory.present(&self.gpu));
+        if let Some(frame) = self.frame.take() {
+            self.gpu.queue.present(frame);
+        }
     }
 }

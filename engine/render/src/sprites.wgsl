@@ -50,10 +50,15 @@ fn vertex(
         // Room for the edge to fade out in.
         local += (corner * 2.0 - 1.0) / pixels;
         out.point = local;
+        out.data = data;
         out.more = vec4f(more.x, pixels.x, more.zw);
     } else {
         out.point = mix(data.xy, data.zw, corner);
-        out.more = vec4f(more.x, 0.0, abs((rect.zw - rect.xy) / (data.zw - data.xy)) * pixels);
+        let sharpness = max(abs((rect.zw - rect.xy) / (data.zw - data.xy)) * pixels, vec2f(1.0));
+        out.more = vec4f(more.x, 0.0, select(vec2f(1.0), sharpness, more.x == PIXEL_ART));
+        // Its neighbours in the atlas must not bleed in.
+        let middle = (data.xy + data.zw) / 2.0;
+        out.data = vec4f(min(data.xy + 0.5, middle), max(data.zw - 0.5, middle));
     }
 
     let angle = mix(angles.x, angles.y, frame.camera.w);
@@ -66,7 +71,6 @@ fn vertex(
     let pixel = origin + vec2f(turn.x * local.x - turn.y * local.y, turn.y * local.x + turn.x * local.y) * pixels;
     out.position = vec4f((pixel / frame.sizes.zw * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
     out.color = textureLoad(styles, first + vec2u(2u + (index >> 1u), 0u), 0);
-    out.data = data;
     return out;
 }
 
@@ -74,18 +78,24 @@ fn side(start: vec2f, end: vec2f, point: vec2f) -> f32 {
     return (end.x - start.x) * (point.y - start.y) - (end.y - start.y) * (point.x - start.x);
 }
 
+// For runs with no shapes in them. A software rasteriser takes every branch of `fragment` for every pixel.
+@fragment
+fn pictures(in: Fragment) -> @location(0) vec4f {
+    return picture(in);
+}
+
+fn picture(in: Fragment) -> vec4f {
+    // Pixel art is flat within each texel, and blended only over the one pixel where two meet.
+    let seam = round(in.point);
+    let texel = seam + clamp((in.point - seam) * in.more.zw, vec2f(-0.5), vec2f(0.5));
+    let place = clamp(texel, in.data.xy, in.data.zw) / vec2f(textureDimensions(page));
+    return textureSampleLevel(page, filtering, place, 0.0) * in.color;
+}
+
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     if in.more.x < ROUNDED {
-        var texel = in.point;
-        if in.more.x == PIXEL_ART {
-            // Flat within each texel, and blended only over the one pixel where two meet.
-            let seam = round(texel);
-            texel = seam + clamp((texel - seam) * max(in.more.zw, vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
-        }
-        let middle = (in.data.xy + in.data.zw) / 2.0;
-        texel = clamp(texel, min(in.data.xy + 0.5, middle), max(in.data.zw - 0.5, middle));
-        return textureSampleLevel(page, filtering, texel / vec2f(textureDimensions(page)), 0.0) * in.color;
+        return picture(in);
     }
     if in.more.x == SLICE {
         // Only the outer edge fades, so that slices meet with no seam.

@@ -16,6 +16,7 @@ use crate::replay::{Recording, Replay};
 
 /// With [`Setup::record_closely`], a replay holds a hash of all state this often.
 const TICKS_BETWEEN_HASHES: Tick = 60;
+const MAX_PRELOADED: usize = 500;
 
 /// What a script error does. Either way the game first goes back to the end of the last good tick.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -244,6 +245,13 @@ impl Game {
                 self.restart(seed, value);
             }
         }
+    }
+
+    /// Starts to decode its vector pictures ahead of need.
+    pub fn preload(&self) {
+        let files = self.program.packages().iter().flat_map(|package| &package.files);
+        let pictures = files.filter(|(path, _)| path.ends_with(".svg")).take(MAX_PRELOADED);
+        self.stage.borrow_mut().preload(pictures.map(|(_, file)| (file.hash, file.clone())).collect());
     }
 
     /// Fills the stage's draw list.

@@ -50,6 +50,10 @@ impl Picture {
         Self::new(asset.hash, if is_pixels { pixels(asset.as_ref())? } else { svg(asset.as_ref())? })
     }
 
+    pub(crate) fn from_svg(hash: u64, bytes: &[u8]) -> Result<Self, String> {
+        Self::new(hash, svg(bytes)?)
+    }
+
     /// Decodes a PNG or a JPEG.
     pub(crate) fn from_pixels(hash: u64, bytes: &[u8]) -> Result<Self, String> {
         Self::new(hash, pixels(bytes)?)

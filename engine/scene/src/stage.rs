@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::mpsc::{Receiver, channel};
 
 use glam::Vec2;
 use reprise_geometry::DT;
@@ -72,6 +73,8 @@ pub struct Stage {
     pub viewer: Viewer,
     /// By the hash of the file, with the number of the last drawing that used each.
     pictures: FxHashMap<u64, (Rc<Picture>, u64)>,
+    /// Those that are being decoded ahead of need.
+    coming: Option<Receiver<Picture>>,
     pub(crate) models: FxHashMap<u64, (Rc<Model>, u64)>,
     /// Those already told of, by their model's hash.
     pub(crate) missing_animations: FxHashSet<(u64, Rc<str>)>,
@@ -83,6 +86,22 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// Decodes SVG files, each with its hash, on another thread, so that no tick need wait for one.
+    pub fn preload(&mut self, files: Vec<(u64, impl AsRef<[u8]> + Send + 'static)>) {
+        let (sender, receiver) = channel();
+        let decoded = files.into_iter().filter_map(|(hash, bytes)| Picture::from_svg(hash, bytes.as_ref()).ok());
+        std::thread::spawn(move || { decoded }.try_for_each(|picture| sender.send(picture).ok()));
+        self.coming = Some(receiver);
+    }
+
+    /// Takes in the pictures that have been preloaded so far, or with `wait`, all.
+    pub fn take_preloaded(&mut self, wait: bool) {
+        let Some(coming) = &self.coming else { return };
+        while let Some(picture) = if wait { coming.recv().ok() } else { coming.try_recv().ok() } {
+            self.pictures.entry(picture.hash).or_insert((Rc::new(picture), self.drawings));
+        }
+    }
+
     /// The decoded picture, or a placeholder and a fault.
     pub fn picture(&mut self, asset: &Asset) -> Rc<Picture> {
         let (picture, used) = self.pictures.entry(asset.hash).or_insert_with(|| {
@@ -134,8 +153,9 @@ impl Stage {
     /// Empties the draw list for the picture of `tick`.
     pub fn begin_drawing(&mut self, tick: Tick, view: Vec2, background: Color, camera: [Viewpoint; 2]) {
         self.drawings += 1;
+        self.take_preloaded(false);
         if self.drawings.is_multiple_of(3600) {
-            self.pictures.retain(|_, (_, used)| self.drawings - *used < 36_000);
+            self.pictures.retain(|_, (_, used)| self.drawings - *used < 216_000);
             self.models.retain(|_, (_, used)| self.drawings - *used < 3600);
         }
         self.list.clear();

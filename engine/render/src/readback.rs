@@ -1,0 +1,40 @@
+//! A target whose pixels come back to the processor.
+
+use glam::UVec2;
+
+use crate::Gpu;
+use crate::painter::buffer;
+
+pub(crate) struct Readback {
+    pub texture: wgpu::Texture,
+    copy: wgpu::Buffer,
+    stride: u32,
+}
+
+impl Readback {
+    /// `format` has four bytes to a pixel.
+    pub fn new(gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> Self {
+        let stride = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        Self {
+            texture: gpu.texture(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC),
+            copy: buffer(gpu, u64::from(stride) * u64::from(size.y), wgpu::BufferUsages::MAP_READ),
+            stride,
+        }
+    }
+
+    /// Waits for all that has been submitted, and shows `visit` each row from the top.
+    pub fn read(&self, gpu: &Gpu, visit: impl FnMut(&[u8])) -> Result<(), String> {
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(self.stride), rows_per_image: None };
+        let target = wgpu::TexelCopyBufferInfo { buffer: &self.copy, layout };
+        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), target, self.texture.size());
+        gpu.queue.submit([encoder.finish()]);
+        self.copy.map_async(wgpu::MapMode::Read, .., |_| {});
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
+        let mapped = self.copy.get_mapped_range(..).map_err(|error| error.to_string())?;
+        mapped.chunks(self.stride as usize).map(|row| &row[..self.texture.width() as usize * 4]).for_each(visit);
+        drop(mapped);
+        self.copy.unmap();
+        Ok(())
+    }
+}
