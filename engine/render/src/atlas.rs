@@ -1,7 +1,7 @@
 //! Pictures and glyphs on the GPU, each at the sizes at which it is seen. Small ones share pages.
 
 use etagere::{AtlasAllocator, size2};
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec2};
 use reprise_scene::{Bitmap, Fonts, GlyphKey, Picture};
 use rustc_hash::FxHashMap;
 
@@ -34,6 +34,15 @@ pub(crate) struct Atlas {
     pictures: FxHashMap<(u64, UVec2), Region>,
     /// By glyph and quarter pixels to the em, with the offset of its corner. `None` has no ink.
     glyphs: FxHashMap<(GlyphKey, u32), Option<(Region, IVec2)>>,
+}
+
+/// The pixels with their edge repeated all round, so that a neighbour never bleeds in.
+fn framed(bitmap: &Bitmap) -> Vec<u8> {
+    let (rows, mut framed) = (bitmap.chunks(bitmap.width() as usize * 4), Vec::new());
+    for row in rows.clone().take(1).chain(rows.clone()).chain(rows.last()) {
+        [&row[..4], row, &row[row.len() - 4..]].iter().for_each(|part| framed.extend_from_slice(part));
+    }
+    framed
 }
 
 impl Atlas {
@@ -78,8 +87,10 @@ impl Atlas {
     }
 
     fn store(&mut self, gpu: &Gpu, bitmap: &Bitmap) -> Region {
-        let size = UVec2::from(bitmap.dimensions());
-        let is_shared = size.max_element() <= PAGE && size.element_product() <= MAX_SHARED;
+        let own = UVec2::from(bitmap.dimensions());
+        let is_shared = own.max_element() + 2 <= PAGE && own.element_product() <= MAX_SHARED;
+        let (rim, framed) = (u32::from(is_shared), is_shared.then(|| framed(bitmap)));
+        let (size, pixels) = (own + 2 * rim, framed.as_deref().unwrap_or(bitmap));
         let fit = |(page, it): (u32, &mut Page)| {
             let corner = it.room.as_mut()?.allocate(size2(size.x as i32, size.y as i32))?.rectangle.min;
             Some(Region { page, corner: IVec2::new(corner.x, corner.y).as_uvec2(), size })
@@ -89,8 +100,14 @@ impl Atlas {
             self.add_page(gpu, if is_shared { UVec2::splat(PAGE) } else { size }, is_shared);
             fit((page, &mut self.pages[page as usize])).unwrap_or(Region { page, corner: UVec2::ZERO, size })
         });
-        gpu.upload(&self.pages[region.page as usize].texture, region.corner, size, bitmap);
-        region
+        gpu.upload(&self.pages[region.page as usize].texture, region.corner, size, pixels);
+        Region { corner: region.corner + rim, size: own, ..region }
+    }
+
+    /// The size of a texel, as a share of the region's page.
+    pub fn texel(&self, region: Region) -> Vec2 {
+        let page = &self.pages[region.page as usize].texture;
+        UVec2::new(page.width(), page.height()).as_vec2().recip()
     }
 
     /// Rasterises whichever of these it does not hold, on every core.

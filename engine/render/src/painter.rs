@@ -14,7 +14,7 @@ use crate::{Gpu, Letterbox};
 /// These three match `sprites.wgsl`.
 const STYLES_PER_ROW: usize = 256;
 type PackedStyle = [Vec4; 5];
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Mode {
     Picture,
     PixelArt,
@@ -30,7 +30,7 @@ const MAX_EXACT_GLYPH: f32 = 64.0;
 
 /// The pipeline, and what it has been given.
 pub struct Painter {
-    /// For anything, and for pictures alone.
+    /// For anything, and for plain runs.
     pipelines: [wgpu::RenderPipeline; 2],
     atlas: Atlas,
     /// The size of the target.
@@ -43,9 +43,13 @@ pub struct Painter {
     scenery: Option<SceneryPainter>,
 }
 
+/// The page that a style needs, and whether it is plain.
+type Needs = (Option<u32>, bool);
+
 struct Call {
     page: u32,
-    has_shapes: bool,
+    /// Whether it has only whole pictures and glyphs, and no pixel art that is magnified.
+    is_plain: bool,
     instances: Range<u32>,
 }
 
@@ -90,9 +94,10 @@ impl Painter {
         let layouts = [layout(gpu, &[UNIFORM, TABLE]), layout(gpu, &[PICTURE, FILTERING])];
         let bind_group_layouts = &layouts.each_ref().map(Some);
         let both = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
-        let pipelines = ["fragment", "pictures"].map(|name| {
-            let fragment = described.fragment.clone().map(|it| wgpu::FragmentState { entry_point: Some(name), ..it });
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor { layout: Some(&both), fragment, ..described.clone() })
+        let pipelines = [["vertex", "fragment"], ["plain_vertex", "plain_fragment"]].map(|[first, second]| {
+            let vertex = wgpu::VertexState { entry_point: Some(first), ..described.vertex.clone() };
+            let fragment = described.fragment.clone().map(|it| wgpu::FragmentState { entry_point: Some(second), ..it });
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor { layout: Some(&both), vertex, fragment, ..described.clone() })
         });
         let [frame, page] = layouts;
         let (styles, atlas) = (Table::new(gpu, frame, size_of::<[Vec4; 2]>()), Atlas::new(gpu, page));
@@ -128,12 +133,12 @@ impl Painter {
         let pack = |(style, raster): (&Style, UVec2)| {
             self.pack(gpu, list, style, raster, window * zoom(style)).unwrap_or_default()
         };
-        let (packed, pages): (Vec<PackedStyle>, Vec<Option<u32>>) = styles.iter().zip(rasters).map(pack).unzip();
+        let (packed, needs): (Vec<PackedStyle>, Vec<Needs>) = styles.iter().zip(rasters).map(pack).unzip();
         self.styles.upload(gpu, packed, STYLES_PER_ROW);
-        self.upload_instances(gpu, list, &pages);
+        self.upload_instances(gpu, list, &needs);
     }
 
-    /// A style as the shader reads it, and the page that it needs. `None` if it shows nothing.
+    /// A style as the shader reads it, and what it needs. `None` if it shows nothing.
     fn pack(
         &mut self,
         gpu: &Gpu,
@@ -141,7 +146,7 @@ impl Painter {
         style: &Style,
         raster: UVec2,
         scale: f32,
-    ) -> Option<(PackedStyle, Option<u32>)> {
+    ) -> Option<(PackedStyle, Needs)> {
         let mut rect = corners(style.rect.min, style.rect.max);
         let texels = |region: Region, min: Vec2, max: Vec2| {
             corners(
@@ -151,11 +156,10 @@ impl Painter {
         };
         let (mode, data, more, page) = match &style.paint {
             Paint::Picture(picture, source) => {
-                let (region, mode) = (
-                    self.atlas.picture(picture, raster)?,
-                    if picture.is_pixels() { Mode::PixelArt } else { Mode::Picture },
-                );
-                (mode, texels(region, source.min, source.max), Vec2::ZERO, Some(region.page))
+                let region = self.atlas.picture(picture, raster)?;
+                let magnified = (style.rect.size().abs() * scale / (source.size() * raster.as_vec2())).max_element();
+                let mode = if picture.is_pixels() && magnified > 1.001 { Mode::PixelArt } else { Mode::Picture };
+                (mode, texels(region, source.min, source.max), self.atlas.texel(region), Some(region.page))
             }
             Paint::Glyph(glyph) => {
                 let wanted = glyph.size * scale;
@@ -167,13 +171,17 @@ impl Painter {
                     (em * 4.0).round().max(1.0) as u32,
                 )?;
                 rect = corners(offset.as_vec2(), offset.as_vec2() + region.size.as_vec2()) * (glyph.size / em);
-                (Mode::Glyph, texels(region, Vec2::ZERO, Vec2::ONE), Vec2::ZERO, Some(region.page))
+                (Mode::Glyph, texels(region, Vec2::ZERO, Vec2::ONE), self.atlas.texel(region), Some(region.page))
             }
             Paint::Rounded { .. } if style.rect.max.min_element() <= 0.0 => return None,
             Paint::Rounded { radius, stroke, soft } => {
                 (Mode::Rounded, corners(style.rect.max, Vec2::new(*radius, *stroke)), Vec2::new(*soft, 0.0), None)
             }
             Paint::Slice([centre, from, to]) => (Mode::Slice, corners(*centre, *from), *to, None),
+        };
+        let is_whole = match &style.paint {
+            Paint::Picture(_, source) => (source.min, source.max) == (Vec2::ZERO, Vec2::ONE),
+            _ => page.is_some(),
         };
         let shows = style.colors != [Vec4::ZERO; 2];
         shows.then(|| {
@@ -185,28 +193,28 @@ impl Painter {
                     style.colors[1],
                     vec4(f32::from(mode as u8), style.parallax, more.x, more.y),
                 ],
-                page,
+                (page, is_whole && mode != Mode::PixelArt),
             )
         })
     }
 
-    fn upload_instances(&mut self, gpu: &Gpu, list: &DrawList, pages: &[Option<u32>]) {
+    fn upload_instances(&mut self, gpu: &Gpu, list: &DrawList, needs: &[Needs]) {
         let runs = list.runs();
         let bytes = runs.iter().map(|(run, _)| size_of_val(*run) as u64).sum::<u64>();
         self.instances.take_if(|buffer| buffer.size() < bytes);
         let buffer = self.instances.get_or_insert_with(|| {
             buffer(gpu, (bytes + bytes / 4).next_multiple_of(4096).max(4096), wgpu::BufferUsages::VERTEX)
         });
-        self.calls = vec![Call { page: 0, has_shapes: false, instances: 0..0 }];
+        self.calls = vec![Call { page: 0, is_plain: true, instances: 0..0 }];
         let mut done = 0;
         for (run, is_one_picture) in runs {
             gpu.queue.write_buffer(buffer, u64::from(done) * size_of::<Instance>() as u64, bytemuck::cast_slice(run));
             for part in run.chunks(if is_one_picture { run.len() } else { 1 }) {
                 let (last, end) = (self.calls.len() - 1, done + part.len() as u32);
-                let (page, call) = (pages.get(part[0].style as usize).copied().flatten(), &mut self.calls[last]);
+                let ((page, is_plain), call) = (needs.get(part[0].style as usize).copied().unwrap_or_default(), &mut self.calls[last]);
                 match page.filter(|page| *page != call.page) {
-                    Some(page) => self.calls.push(Call { page, has_shapes: false, instances: done..end }),
-                    None => (call.has_shapes, call.instances.end) = (call.has_shapes | page.is_none(), end),
+                    Some(page) => self.calls.push(Call { page, is_plain, instances: done..end }),
+                    None => (call.is_plain, call.instances.end) = (call.is_plain & is_plain, end),
                 }
                 done = end;
             }
@@ -240,7 +248,7 @@ impl Painter {
         pass.set_bind_group(0, styles, &[]);
         let within = |all: &Range<u32>| all.start.max(stretch.start)..all.end.min(stretch.end);
         for (call, range) in self.calls.iter().map(|call| (call, within(&call.instances))).filter(|it| !it.1.is_empty()) {
-            pass.set_pipeline(&self.pipelines[usize::from(!call.has_shapes)]);
+            pass.set_pipeline(&self.pipelines[usize::from(call.is_plain)]);
             pass.set_bind_group(1, &self.atlas.pages[call.page as usize].group, &[]);
             // An offset, since OpenGL ES has no first instance.
             pass.set_vertex_buffer(0, instances.slice(u64::from(range.start) * size_of::<Instance>() as u64..));

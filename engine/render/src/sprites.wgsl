@@ -28,14 +28,24 @@ struct Fragment {
     @location(3) @interpolate(flat, either) more: vec4f,
 }
 
-@vertex
-fn vertex(
+struct Corner {
     @builtin(vertex_index) index: u32,
     @location(0) places: vec4f,
     @location(1) angles: vec2f,
     @location(2) style: u32,
-) -> Fragment {
-    let first = vec2u(style % STYLES_PER_ROW * 5u, style / STYLES_PER_ROW);
+}
+
+@vertex
+fn vertex(in: Corner) -> Fragment {
+    return placed(in.index, in.places, in.angles, in.style);
+}
+
+fn first_texel(style: u32) -> vec2u {
+    return vec2u(style % STYLES_PER_ROW * 5u, style / STYLES_PER_ROW);
+}
+
+fn placed(index: u32, places: vec4f, angles: vec2f, style: u32) -> Fragment {
+    let first = first_texel(style);
     let rect = textureLoad(styles, first, 0);
     let data = textureLoad(styles, first + vec2u(1u, 0u), 0);
     let more = textureLoad(styles, first + vec2u(4u, 0u), 0);
@@ -78,24 +88,14 @@ fn side(start: vec2f, end: vec2f, point: vec2f) -> f32 {
     return (end.x - start.x) * (point.y - start.y) - (end.y - start.y) * (point.x - start.x);
 }
 
-// For runs with no shapes in them. A software rasteriser takes every branch of `fragment` for every pixel.
-@fragment
-fn pictures(in: Fragment) -> @location(0) vec4f {
-    return picture(in);
-}
-
-fn picture(in: Fragment) -> vec4f {
-    // Pixel art is flat within each texel, and blended only over the one pixel where two meet.
-    let seam = round(in.point);
-    let texel = seam + clamp((in.point - seam) * in.more.zw, vec2f(-0.5), vec2f(0.5));
-    let place = clamp(texel, in.data.xy, in.data.zw) / vec2f(textureDimensions(page));
-    return textureSampleLevel(page, filtering, place, 0.0) * in.color;
-}
-
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     if in.more.x < ROUNDED {
-        return picture(in);
+        // Pixel art is flat within each texel, and blended only over the one pixel where two meet.
+        let seam = round(in.point);
+        let texel = seam + clamp((in.point - seam) * in.more.zw, vec2f(-0.5), vec2f(0.5));
+        let place = clamp(texel, in.data.xy, in.data.zw) / vec2f(textureDimensions(page));
+        return textureSampleLevel(page, filtering, place, 0.0) * in.color;
     }
     if in.more.x == SLICE {
         // Only the outer edge fades, so that slices meet with no seam.
@@ -115,4 +115,22 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         coverage *= smoothstep(0.0, 1.0, saturate(depth / in.more.z));
     }
     return in.color * coverage;
+}
+
+// For runs of plain pictures. A software rasteriser pays for every input and every branch in every pixel.
+struct Plain {
+    @builtin(position) position: vec4f,
+    @location(0) place: vec2f,
+    @location(1) color: vec4f,
+}
+
+@vertex
+fn plain_vertex(in: Corner) -> Plain {
+    let out = placed(in.index, in.places, in.angles, in.style);
+    return Plain(out.position, out.point * textureLoad(styles, first_texel(in.style) + vec2u(4u, 0u), 0).zw, out.color);
+}
+
+@fragment
+fn plain_fragment(in: Plain) -> @location(0) vec4f {
+    return textureSample(page, filtering, in.place) * in.color;
 }
