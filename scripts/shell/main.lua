@@ -1,6 +1,11 @@
 -- The launcher and the pause menu. The program sends "show" with all that they display, and takes `host.request`s.
-local ui = require("@std/ui")
+local backdrop = require("./backdrop")
+local header = require("./header")
+local layout = require("./layout")
+local poster = require("./poster")
+local sounds = require("./sounds")
 local state = require("./state")
+local ui = require("@std/ui")
 
 local screens: { [string]: any } = {
 	launcher = require("./screens/launcher"),
@@ -18,24 +23,27 @@ local screens: { [string]: any } = {
 	replay = require("./screens/replay"),
 }
 
-local MARGIN, HEADER = 28, 112
-local WIDTH = 640
+-- After a pad's control is bound, the menu waits until its stick has rested for this many ticks.
+local SETTLE_TICKS = 12
+
+ui.theme.panel, ui.theme.focus, ui.theme.faint = "#2a2d56", "#414885", "#b9bcdc"
 
 game { actions = ui.actions }
 game { actions = { back = "pad_b" } }
 
-local title, laid_out_for = "", vector.zero
+local laid_out_for, rested = vector.zero, 0
 
--- Each screen returns its title, its items, and optionally its width and its columns.
+-- Each screen returns its `title` and `items`, and optionally its `width` and `columns`. One that `is_general` is about
+-- no game, and one that `shows_game` leaves the game in sight.
 local function refresh()
 	local page = state.top()
-	local screen = screens[page.name](page.about)
-	local width = math.min(screen.width or WIDTH, world.view.x - 2 * MARGIN)
-	page.menu = page.menu or ui.menu { items = {}, size = vector.one }
-	page.menu.pos, page.menu.size = vec((world.view.x - width) / 2, HEADER), vec(width, world.view.y - HEADER - MARGIN)
-	page.menu.columns = screen.columns
-	page.menu:set_items(screen.items)
-	title, laid_out_for, state.is_stale = screen.title, world.view, false
+	page.screen = screens[page.name](page.about)
+	page.boxes = layout.of(page.screen)
+	page.menu = page.menu or ui.menu { items = {}, size = vector.one, overflows = true, notify = sounds.play }
+	page.menu.pos, page.menu.size = page.boxes.menu.pos, page.boxes.menu.size
+	page.menu.columns, page.menu.scale = page.screen.columns, layout.scale()
+	page.menu:set_items(page.screen.items)
+	laid_out_for, state.is_stale = world.view, false
 end
 
 -- The pages from which a replay was put on.
@@ -69,13 +77,25 @@ on("cancel", function()
 	end
 end)
 
+local function is_way_back_clicked(page: Fields): boolean
+	local function is_on(point: vector): boolean
+		return header.is_on_way_back(page.boxes.header, point)
+	end
+	local press: Fields? = page.menu.press
+	return press ~= nil and not input.held("ui_point") and is_on(press.start) and is_on(camera.to_view(input.pointer()))
+end
+
 on("tick", function()
-	if state.top().take_tick then
-		state.top().take_tick()
-	elseif input.pressed("back") then
+	local page = state.top()
+	if page.take_tick then
+		page.take_tick()
+	elseif page.is_settling then
+		rested = if input.held("ui_move") then 0 else rested % SETTLE_TICKS + 1
+		page.is_settling = rested < SETTLE_TICKS
+	elseif input.pressed("back") or (page.menu and is_way_back_clicked(page)) then
 		state.back()
 	elseif not state.is_stale then
-		state.top().menu:update()
+		page.menu:update()
 	end
 	if state.is_stale or laid_out_for ~= world.view then
 		refresh()
@@ -83,17 +103,20 @@ on("tick", function()
 end)
 
 on("draw", function()
-	local is_over_game: boolean = state.model.is_over_game
-	local backdrop = { screen = true, color = "#0d0f22", color2 = "#1d1638", alpha = if is_over_game then 0.88 else 1 }
-	draw.rect(world.view / 2, world.view + vec(4, 4), backdrop)
-	local menu = state.top().menu
-	if menu then
-		local pos = vec(menu.pos.x, HEADER / 2 + 6)
-		draw.text(
-			title,
-			pos,
-			{ screen = true, size = 38, font = "bold", color = ui.theme.accent, anchor = vec(0, 0.5) }
-		)
-		menu:draw()
+	local page = state.top()
+	local screen: Fields, boxes: Fields, menu: any = page.screen or {}, page.boxes, page.menu
+	if state.model.is_over_game then
+		backdrop.veil(screen.shows_game == true)
+	else
+		backdrop.night()
 	end
+	if menu == nil then
+		return
+	elseif screen.shows_game then
+		backdrop.panel(boxes.menu.pos, vec(menu.size.x, menu.length))
+	elseif boxes.poster then
+		poster.draw(state.chosen(), boxes.poster.pos, boxes.poster.width, page.name ~= "game")
+	end
+	menu:draw()
+	header.draw(screen, boxes.header, menu.scroll > 0)
 end)

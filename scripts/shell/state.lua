@@ -1,5 +1,10 @@
 -- What the menus show, and the pages that lead to the present one.
+local sounds = require("./sounds")
+
 local state: Fields = { model = {} :: Fields, pages = { { name = "launcher" } }, is_stale = true }
+
+-- Better words for the actions that @std/ui adds to a game.
+local ACTION_TITLES: Fields = { ui_move = "Menus: move", ui_accept = "Menus: choose", ui_point = "Menus: click" }
 
 function state.open(name: string, about: any)
 	table.insert(state.pages, { name = name, about = about })
@@ -13,9 +18,11 @@ end
 function state.back()
 	local model: any = state.model
 	if #state.pages > 1 then
+		sounds.play("back")
 		table.remove(state.pages)
 		state.is_stale = true
 	elseif model.is_over_game then
+		sounds.play("back")
 		host.request { action = "resume" }
 	elseif model.is_phone then
 		host.request { action = "quit" }
@@ -32,7 +39,13 @@ function state.chosen(): Fields
 	return { title = "", description = "", scores = {} }
 end
 
--- One of its actions.
+-- A game's best score without mods, in words.
+function state.best(about: Fields): string
+	local best: Fields? = about.scores[1]
+	return if best and best.mods == "" then `Best {best.score}` else ""
+end
+
+-- One of the chosen game's actions.
 function state.action(name: string): Fields
 	for _, action in (state.chosen().actions or {}) :: { Fields } do
 		if action.name == name then
@@ -41,6 +54,10 @@ function state.action(name: string): Fields
 	end
 	local unbound = { names = "", label = "" }
 	return { name = name, title = name, keys = unbound, pad = unbound, touch = unbound }
+end
+
+function state.title_of(action: Fields): string
+	return ACTION_TITLES[action.name] or action.title
 end
 
 -- Gives an action other controls on one device.
@@ -79,7 +96,7 @@ end
 
 -- A page of these items and a way back.
 function state.page(title: string, items: { any }): Fields
-	table.insert(items, { label = "Back", action = state.back, span = math.huge })
+	table.insert(items, { label = "Back", action = state.back, span = math.huge, is_back = true })
 	return { title = title, items = items }
 end
 

@@ -1,7 +1,7 @@
 -- Menus that work by keys, mouse, pad and touch. See docs/reference/ui.md.
 local paint = require("./ui_paint")
 
-local ui = { theme = paint.theme }
+local ui = { theme = paint.theme, line = paint.line }
 
 ui.actions = {
 	ui_move = { "arrows", "dpad", "left_stick" },
@@ -16,8 +16,12 @@ local DETAIL_HEIGHT = 20
 local REPEAT_AFTER, REPEAT_EVERY = 22, 6
 -- A push counts as a new one when less than this is left of it along the old direction.
 local TURNED = 0.2
--- A press that moves further than this scrolls instead of choosing.
+-- A press that moves further than this scrolls or slides instead of choosing.
 local SLOP = 14
+-- How far to either side of a picker's left arrow a click goes back.
+local ARROW_REACH = 44
+-- A longer move in one tick is no hover: the window has only just learnt where the pointer rests.
+local JUMP = 200
 
 local Menu = {}
 Menu.__index = Menu
@@ -28,22 +32,24 @@ end
 
 -- Gives each item a `corner`, from the top of the list, and a `size`.
 function Menu.arrange(self: any)
-	local columns: number, width: number = self.columns or 1, self.size.x
-	local cell_width = (width - GAP * (columns - 1)) / columns
+	local columns: number, scale: number = self.columns or 1, self.scale
+	local cell_width = (self.size.x / scale - GAP * (columns - 1)) / columns
 	local column, top, tallest = 0, 0, 0
 	for _, item in self.items :: { Fields } do
 		local span: number = math.min(item.span or 1, columns)
 		if column + span > columns then
 			column, top, tallest = 0, top + tallest + GAP, 0
 		end
-		local item_width = cell_width * span + GAP * (span - 1)
+		local room = cell_width * span + GAP * (span - 1)
+		local item_width = math.min(item.width or room, room)
 		-- Text cannot be measured outside drawing, so the lines of a detail are estimated.
 		local lines = if item.detail then math.ceil((utf8.len(item.detail) or 0) * 8.2 / (item_width - 36)) else 0
 		local height: number = item.height or (if item.label then ROW_HEIGHT else 16) + DETAIL_HEIGHT * lines
-		item.corner, item.size = vec(column * (cell_width + GAP), top), vec(item_width, height)
+		item.corner = vec(column * (cell_width + GAP) + (room - item_width) / 2, top) * scale
+		item.size = vec(item_width, height) * scale
 		column, tallest = column + span, math.max(tallest, height)
 	end
-	self.length = top + tallest
+	self.length = (top + tallest) * scale
 end
 
 function Menu.scroll_by(self: any, distance: number)
@@ -58,15 +64,32 @@ local function reveal(self: any)
 	end
 end
 
+local function notify(self: any, event: string, item: Fields)
+	if self.notify then
+		self.notify(event, item)
+	end
+end
+
+local function set_focus(self: any, place: number)
+	if place ~= self.focus then
+		self.focus = place
+		notify(self, "move", self.items[place])
+	end
+end
+
 -- Replaces the items, keeping the focus and the scroll where they can stay.
 function Menu.set_items(self: any, items: { Fields })
 	self.items = items
 	self:arrange()
 	self:scroll_by(0)
 	if items[self.focus] == nil or not is_active(items[self.focus]) then
+		local had_focus = self.focus > 0
 		self.focus = 0
 		for place = #items, 1, -1 do
 			self.focus = if is_active(items[place]) then place else self.focus
+		end
+		if had_focus then
+			reveal(self)
 		end
 	end
 end
@@ -84,7 +107,7 @@ local function move_focus(self: any, way: vector)
 		end
 	end
 	if best then
-		self.focus = best
+		set_focus(self, best)
 		reveal(self)
 	else
 		-- There may be more to read past the last item that takes the focus.
@@ -92,9 +115,10 @@ local function move_focus(self: any, way: vector)
 	end
 end
 
-local function set_value(item: Fields, value: any)
+local function set_value(self: any, item: Fields, value: any)
 	if value ~= item.value then
 		item.value = value
+		notify(self, "change", item)
 		item.change(value)
 	end
 end
@@ -104,22 +128,23 @@ local function snap(item: Fields, value: number): number
 	return math.clamp(math.round((least + math.round((value - least) / step) * step) * 1e6) / 1e6, least, most)
 end
 
-local function adjust(item: Fields, steps: number)
+local function adjust(self: any, item: Fields, steps: number)
 	if item.range then
-		set_value(item, snap(item, item.value + steps * item.range[3]))
+		set_value(self, item, snap(item, item.value + steps * item.range[3]))
 	elseif type(item.value) == "boolean" then
-		set_value(item, not item.value)
+		set_value(self, item, not item.value)
 	else
 		local choices: { any } = item.choices
-		set_value(item, choices[((table.find(choices, item.value) or 1) - 1 + steps) % #choices + 1])
+		set_value(self, item, choices[((table.find(choices, item.value) or 1) - 1 + steps) % #choices + 1])
 	end
 end
 
-local function choose(item: Fields)
+local function choose(self: any, item: Fields)
 	if item.action then
+		notify(self, "choose", item)
 		item.action()
 	elseif not item.range then
-		adjust(item, 1)
+		adjust(self, item, 1)
 	end
 end
 
@@ -135,12 +160,12 @@ local function follow_keys(self: any)
 	end
 	if self.held == 1 or (self.held > REPEAT_AFTER and self.held % REPEAT_EVERY == 0) then
 		if item and item.change and self.way.x ~= 0 then
-			adjust(item, self.way.x)
+			adjust(self, item, self.way.x)
 		else
 			move_focus(self, self.way)
 		end
 	elseif item and input.pressed("ui_accept") then
-		choose(item)
+		choose(self, item)
 	end
 end
 
@@ -156,33 +181,44 @@ local function item_at(self: any, point: vector): number?
 	return nil
 end
 
+-- A slider stays still until it is clear that the press is no scroll.
+local function follow_press(self: any, press: Fields, point: vector, moved: vector)
+	local item: any, is_over = self.items[press.place or 0], not input.held("ui_point")
+	local travel: vector = vector.abs(point - press.start)
+	press.is_scroll = press.is_scroll or (travel.y > SLOP and not press.is_slide)
+	if press.is_scroll then
+		self:scroll_by(-moved.y)
+		return
+	elseif item == nil or not is_active(item) then
+		return
+	end
+	local left, width = paint.track(self.pos + item.corner, item.size, self.scale)
+	if item.range then
+		press.is_slide = press.is_slide or (press.start.x >= left - SLOP and (is_over or travel.x > SLOP))
+		if press.is_slide then
+			set_value(self, item, snap(item, math.lerp(item.range[1], item.range[2], (point.x - left) / width)))
+		end
+	elseif is_over and item_at(self, point) == press.place then
+		if item.choices and math.abs(point.x - left) < ARROW_REACH * self.scale then
+			adjust(self, item, -1)
+		else
+			choose(self, item)
+		end
+	end
+end
+
 local function follow_pointer(self: any)
 	local point = camera.to_view(input.pointer())
 	local moved: vector, under = point - (self.point or point), item_at(self, point)
 	self.point = point
 	if input.pressed("ui_point") then
-		self.press, self.focus = { start = point, place = under, is_scroll = false }, under or self.focus
-		return
-	elseif self.press == nil then
-		-- A jump is no hover: the window has only just learnt where the pointer rests.
-		local distance = vector.magnitude(moved)
-		self.focus = if distance > 0 and distance < 200 and under then under else self.focus
-		return
+		self.press, self.focus = { start = point, place = under }, under or self.focus
+	elseif self.press then
+		follow_press(self, self.press, point, moved)
+		self.press = if input.held("ui_point") then self.press else nil
+	elseif under and moved ~= vector.zero and vector.magnitude(moved) < JUMP then
+		set_focus(self, under)
 	end
-	local press: any = self.press
-	local item: any = self.items[press.place or 0]
-	press.is_scroll = press.is_scroll or math.abs(point.y - press.start.y) > SLOP
-	if press.is_scroll then
-		self:scroll_by(-moved.y)
-	elseif item and item.range then
-		local left, width = paint.track(self.pos + item.corner, item.size)
-		if press.start.x >= left - SLOP then
-			set_value(item, snap(item, math.lerp(item.range[1], item.range[2], (point.x - left) / width)))
-		end
-	elseif item and not input.held("ui_point") and under == press.place then
-		choose(item)
-	end
-	self.press = if input.held("ui_point") then press else nil
 end
 
 function Menu.update(self: any)
@@ -196,8 +232,12 @@ function Menu.draw(self: any)
 		-- An item fades as it leaves the box, since nothing is clipped.
 		local outside = math.max(0, -top, math.min(top, top + item.size.y - self.size.y))
 		local alpha = 1 - outside / math.min(item.size.y * 0.6, 70)
+		local corner: vector = self.pos + vec(item.corner.x, top)
+		if self.overflows then
+			alpha = if corner.y < world.view.y and corner.y + item.size.y > 0 then 1 else 0
+		end
 		if alpha > 0 then
-			paint.item(item, self.pos + vec(item.corner.x, top), place == self.focus, alpha)
+			paint.item(item, corner, place == self.focus, alpha, self.scale)
 		end
 	end
 	if self.length > self.size.y then
@@ -207,6 +247,7 @@ end
 
 function ui.menu(options: Fields): any
 	local self: any = setmetatable({ pos = options.pos, size = options.size, columns = options.columns }, Menu)
+	self.scale, self.overflows, self.notify = options.scale or 1, options.overflows, options.notify
 	self.focus, self.scroll, self.held = 0, 0, 0
 	self:set_items(options.items)
 	return self

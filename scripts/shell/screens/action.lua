@@ -35,7 +35,7 @@ end
 local function sharers(action: Fields): { string }
 	local found: { string } = {}
 	for _, other in (state.chosen().actions or {}) :: { Fields } do
-		local title: string = other.title
+		local title: string = state.title_of(other)
 		for _, name in buttons(other) do
 			if other ~= action and name ~= "" and table.find(buttons(action), name) and found[#found] ~= title then
 				table.insert(found, title)
@@ -58,5 +58,5 @@ return function(name: string): Fields
 			table.insert(items, { detail = `It shares a control with: {table.concat(sharers(action), ", ")}` })
 		end
 	end
-	return state.page(action.title, items)
+	return state.page(state.title_of(action), items)
 end

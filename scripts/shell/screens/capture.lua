@@ -1,8 +1,14 @@
 -- Waits for the key, the button or the stick that an action is to have.
+local layout = require("../layout")
+local ui = require("@std/ui")
 local state = require("../state")
 
 local WAYS = { "up", "left", "down", "right" }
 local DPAD = { "pad_up", "pad_left", "pad_down", "pad_right" }
+-- Where the key for each way is drawn, in keys.
+local PLACES = { vec(0, -0.5), vec(-1, 0.5), vec(0, 0.5), vec(1, 0.5) }
+local ARROWS = { "↑", "←", "↓", "→" }
+local KEY_SIZE, KEY_STEP, HEIGHT = 76, 86, 220
 
 local function needed(about: Fields): number
 	return if about.device == "keys" and state.action(about.action).is_directional then #WAYS else 1
@@ -31,6 +37,24 @@ on("control", function(control: string)
 	state.is_stale = true
 end)
 
+-- A blank for each control that is needed, with those that have been pressed filled in.
+local function blanks(about: Fields): Fields
+	local function paint(corner: vector, size: vector)
+		local scale, is_cross = layout.scale(), needed(about) > 1
+		for place = 1, needed(about) do
+			local got: string?, is_next = about.got[place], place == #about.got + 1
+			local pos = corner + size / 2 + (if is_cross then PLACES[place] * KEY_STEP * scale else vector.zero)
+			local key, color = vector.one * KEY_SIZE * scale, if is_next then ui.theme.accent else ui.theme.faint
+			draw.rect(pos, key, { screen = true, radius = 12, color = got and ui.theme.focus or ui.theme.panel })
+			draw.rect(pos, key, { screen = true, radius = 12, color = color, stroke = if is_next then 3 else 1 })
+			local name = got and string.upper((string.gsub(got, "_", " "))) or (is_cross and ARROWS[place] or "?")
+			local options = { size = 30 * scale, color = got and ui.theme.text or color, anchor = vec(0.5, 0.5) }
+			ui.line(name, pos, key.x * 0.85, options)
+		end
+	end
+	return { height = HEIGHT, draw = paint }
+end
+
 return function(about: Fields): Fields
 	local action = state.action(about.action)
 	-- While this page waits, no press may work the menu.
@@ -41,6 +65,7 @@ return function(about: Fields): Fields
 		elseif #about.got == needed(about) then
 			state.bind(action, about.device, table.concat(about.got, "+"))
 			state.back()
+			state.top().is_settling = about.device == "pad"
 		end
 	end
 	local ask = if action.is_directional then "Push a stick or the D-pad" else "Press a button of the pad"
@@ -48,6 +73,10 @@ return function(about: Fields): Fields
 		local way = WAYS[math.min(#about.got + 1, #WAYS)]
 		ask = if action.is_directional then `Press the key for {way}` else "Press a key or a mouse button"
 	end
-	local way_out = "To keep it as it is, press Escape or Start, or use another device."
-	return { title = action.title, items = { { label = ask, is_heading = true, detail = way_out } } }
+	local can_click = about.device == "pad" or action.is_directional
+	local way_out = `To cancel, press Escape or Start, or {can_click and "click or tap" or "tap"} anywhere.`
+	return {
+		title = state.title_of(action),
+		items = { { label = ask, is_heading = true, detail = way_out }, blanks(about) },
+	}
 end

@@ -4,7 +4,7 @@ local state = require("../state")
 return function(): Fields
 	local items: { any }, is_changed = {}, false
 	for _, action in (state.chosen().actions or {}) :: { Fields } do
-		local item, parts = state.link(action.title, "action", action.name), {}
+		local item, parts = state.link(state.title_of(action), "action", action.name), {}
 		for _, part in { { "keys", "" }, { "pad", "Pad: " }, { "touch", "Touch: " } } do
 			if action[part[1]].label ~= "" then
 				table.insert(parts, part[2] .. action[part[1]].label)

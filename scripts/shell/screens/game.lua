@@ -1,4 +1,6 @@
 -- One game, before it is played.
+local layout = require("../layout")
+local poster = require("../poster")
 local state = require("../state")
 
 return function(): Fields
@@ -14,7 +16,10 @@ return function(): Fields
 		local resume: Fields = state.request("Continue", { action = "play", from_save = true })
 		table.insert(items, 1, resume)
 	end
-	table.insert(items, 1, { detail = about.description })
+	-- Where the poster has no room beside the menu, it heads it.
+	if not layout.is_wide() then
+		table.insert(items, 1, (poster.item(about)))
+	end
 	if state.model.is_exported then
 		table.insert(items, (state.link("Settings", "settings")))
 		table.insert(items, (state.request("Quit", { action = "quit" })))

@@ -20,9 +20,10 @@ return function(): Fields
 	local about, items = state.chosen(), {} :: { any }
 	add_settings(items, about.id, about.settings)
 	for _, mod in (about.mods or {}) :: { Fields } do
+		local hint = if mod.is_installed and mod.on then "Switch it off to uninstall it." else ""
 		table.insert(items, {
 			label = mod.title,
-			detail = mod.description,
+			detail = (string.gsub(`{mod.description} {hint}`, "^ ", "")),
 			value = mod.on,
 			change = function(is_on: boolean)
 				host.request { action = "switch", mod = mod.id, on = is_on }

@@ -45,6 +45,6 @@ return function(typed: string?): Fields
 	table.insert(items, key("Space", " ", 5))
 	table.insert(items, key("Delete", BACKSPACE, 4))
 	local screen = state.page("Your name", items)
-	screen.columns = COLUMNS
+	screen.columns, screen.is_general = COLUMNS, true
 	return screen
 end

@@ -11,7 +11,7 @@ return function(): Fields
 			table.insert(items, { label = HEADINGS[sort], is_heading = true })
 		end
 		local item = state.request(replay.when, { action = "view", path = replay.path })
-		item.value = (if replay.score then `Score {replay.score}   ` else "") .. state.clock(replay.ticks)
+		item.value = (if replay.score then `Score {replay.score}   ·   ` else "") .. state.clock(replay.ticks)
 		table.insert(items, item)
 	end
 	if #items == 0 then

@@ -10,8 +10,8 @@ return function(): Fields
 			table.insert(items, { label = `With {mods}`, is_heading = true })
 		end
 		table.insert(items, {
-			label = `{entry.rank}.  {entry.score}   {entry.name}`,
-			value = entry.day,
+			label = `{entry.rank}.  {entry.name}`,
+			value = `{entry.score}   ·   {entry.day}`,
 			color = if entry.is_latest then ui.theme.accent else nil,
 			action = function()
 				state.open("entry", entry)

@@ -8,6 +8,7 @@ local function preference(label: string, name: string): Fields
 		label = label,
 		value = if is_level then math.round(value.value * 100) else value,
 		range = if is_level then { value.least * 100, value.most * 100, 5 } else nil,
+		unit = if is_level then "%" else nil,
 		change = function(chosen: any)
 			host.request { action = "prefer", name = name, value = if is_level then chosen / 100 else chosen }
 		end,
@@ -29,5 +30,7 @@ return function(): Fields
 	if not state.model.is_phone then
 		table.insert(items, 3, preference("Full screen", "full_screen"))
 	end
-	return state.page("Settings", items)
+	local screen = state.page("Settings", items)
+	screen.is_general = true
+	return screen
 end
