@@ -152,6 +152,7 @@ def effects(rng: Rng) -> dict[str, tuple[Signal, float]]:
         "siren": (glide([520, 900, 560, 900, 560, 900, 420], 1.5, 4), 0.38),
         "win": (sequence((0, fanfare("C5 F5 A5 C6 A5 C6 F6", 0.15)), (1.5, laugh)), 0.65),
         "lose": (fanfare("C5 B4 Bb4 A4", 0.32), 0.55),
+        "spent": (glide([260, 200, 150], 0.11, 3), 0.22),
     }
 
 

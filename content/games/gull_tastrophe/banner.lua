@@ -62,7 +62,7 @@ on("draw", function()
 		)
 		draw.rect(centre, vec(648, 84), { color = style.CREAM, stroke = 2, radius = 13, screen = true, layer = LAYER })
 		style.label(notice.title, centre - vec(0, 14), 36, { layer = LAYER })
-		style.label(notice.text, centre + vec(0, 24), 18, { color = style.GOLD, layer = LAYER })
+		style.label(notice.text, centre + vec(0, 24), 20, { layer = LAYER })
 	end
 	if shown > 0 then
 		style.label(sign.name, vec(24 - 260 * (1 - shown), world.view.y - 36), 26, { anchor = vec(0, 0.5) })

@@ -3,6 +3,7 @@ require("./weapons")
 require("./wreckable")
 
 local PAINTS = { "art/car_red.svg", "art/car_teal.svg", "art/car_gold.svg" }
+local LAMP_BLUE, LAMP_RED = vec(0.19, 0.44, 1), vec(1, 0.19, 0.19)
 
 kind "car" {
 	is = { "prop" },
@@ -47,7 +48,7 @@ kind "patrol_car" {
 
 	draw = function(self: Entity)
 		kinds.wreckable.draw(self)
-		local color = if world.tick % 24 < 12 then "#ff3030" else "#3070ff"
+		local color = vector.lerp(LAMP_BLUE, LAMP_RED, if world.tick % 24 < 12 then draw.flashes() else 0)
 		draw.circle(self.pos - vec(self.facing * 7, 24), 46, { color = color, soft = 46, additive = true })
 	end,
 }

@@ -75,6 +75,8 @@ function dash.update(gull: Entity, steer: vector, dt: number)
 		begin(gull, input.pointer() - gull.pos)
 	elseif is_ready and input.pressed("dash") then
 		begin(gull, steer)
+	elseif gull.dashing == 0 and (input.pressed("dash") or input.pressed("dash_at_pointer")) then
+		town.play("sound/spent.ogg", gull.pos)
 	end
 	if gull.dashing > 0 then
 		carry_on(gull, dt)

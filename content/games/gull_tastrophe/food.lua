@@ -7,7 +7,8 @@ local town = require("./town")
 local BITE_RANGE, PULL_RANGE, PULL_SPEED = 32, 130, 620
 -- It is seen to spill before it can be drawn in.
 local SPILL_SECONDS = 0.35
-local BLINK_SECONDS = 2.5
+-- It fades before it goes, but never so far that it could be missed.
+local FADE_SECONDS, FAINTEST = 2.5, 0.25
 
 kind "food" {
 	shape = circle(15),
@@ -26,7 +27,7 @@ kind "food" {
 	update = function(self: Entity)
 		local gull, age = world.first("gull"), world.time - self.born
 		local way = if gull and age > SPILL_SECONDS then gull.pos - self.pos else nil
-		self.visible = age < kinds[self.kind].lifetime - BLINK_SECONDS or world.tick % 12 < 8
+		self.alpha = math.clamp((kinds[self.kind].lifetime - age) / FADE_SECONDS, FAINTEST, 1)
 		if way and vector.magnitude(way) < BITE_RANGE then
 			self:feed(gull)
 		elseif way and vector.magnitude(way) < PULL_RANGE then
@@ -76,3 +77,12 @@ kind "golden_feather" {
 		popups.show(`+{self.toughens} max health`, gull.pos, style.GOLD)
 	end,
 }
+
+-- Version 1.0.0 made food blink, so its saves may hold some that is hidden.
+on("migrate", function(old_version: string)
+	if old_version == "1.0.0" then
+		for _, food in world.all("food") do
+			food.visible = true
+		end
+	end
+end)

@@ -7,6 +7,8 @@ local town = require("./town")
 local FLAP_FRAMES, GLIDE_FRAME, DASH_FRAME, WALK_FRAME = 6, 7, 8, 9
 local CEILING, MARGIN = 40, 30
 local LOOK_AHEAD = 0.32
+-- It is see-through while it is safe after a hit, and fills in as that ends.
+local GRACE_ALPHA, GRACE_FADE_SECONDS = 0.55, 0.4
 
 local function fly(self: Entity, steer: vector, dt: number)
 	local speed: number = if self.tangled > 0 then self.tangled_speed else self.speed
@@ -42,7 +44,7 @@ local function animate(self: Entity, steer: vector, dt: number)
 	end
 	self.pitch += (pitch - self.pitch) * (if self.dashing > 0 then 1 else 0.25)
 	self.flip, self.angle = self.facing < 0, self.pitch * self.facing
-	self.alpha = if self.grace > 0 and world.tick % 8 < 4 then 0.45 else 1
+	self.alpha = math.lerp(1, GRACE_ALPHA, math.min(1, self.grace / GRACE_FADE_SECONDS))
 end
 
 local function keep_in_town(self: Entity, dt: number)

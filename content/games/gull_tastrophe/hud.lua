@@ -2,6 +2,7 @@
 local dash = require("./dash")
 local events = require("@std/events")
 local poop = require("./poop")
+local prompts = require("./prompts")
 local round = require("./round")
 local style = require("./style")
 local town = require("./town")
@@ -9,6 +10,8 @@ local warning = require("@std/warning")
 
 local LOW_HEALTH = 0.3
 local MAP_WIDTH = 520
+-- How far the combos stand aside for a touch screen's pause button.
+local PAUSE_BUTTON_ROOM = 72
 local LEFT, RIGHT = vec(0, 0.5), vec(1, 0.5)
 
 -- A row of icons, of which the first `full` are lit.
@@ -21,11 +24,18 @@ end
 
 local function draw_gull(gull: Entity)
 	local share = gull.health / gull.max_health
-	local is_flashing = share < LOW_HEALTH and world.tick % 30 < 15
 	style.panel(vec(156, 50), vec(284, 76))
+	if share < LOW_HEALTH then
+		local alpha = if world.tick % 30 < 15 then 1 else 1 - draw.flashes()
+		draw.rect(
+			vec(156, 50),
+			vec(284, 76),
+			{ color = style.RED, stroke = 4, radius = 14, alpha = alpha, screen = true }
+		)
+	end
 	draw.sprite("art/heart.svg", vec(40, 34), { screen = true })
-	style.bar(vec(62, 33), vec(222, 18), share, if is_flashing then style.CREAM else style.RED)
-	style.label(`{math.ceil(gull.health)} / {gull.max_health}`, vec(173, 33), 13)
+	style.bar(vec(62, 33), vec(222, 22), share, style.RED)
+	style.label(`{math.ceil(gull.health)} / {gull.max_health}`, vec(173, 33), 15)
 	pips("art/bolt.svg", vec(39, 66), 22, dash.CHARGES, if gull.fiery > 0 then dash.CHARGES else gull.charges)
 	pips("art/poop.svg", vec(128, 66), 21, poop.BELLY, gull.belly)
 end
@@ -44,6 +54,10 @@ local function draw_score()
 	style.panel(vec(right - 94, 38), vec(220, 52))
 	style.label(tostring(warning.score()), vec(right, 38), 30, { anchor = RIGHT, color = style.GOLD })
 	style.label("SCORE", vec(right - 188, 39), 13, { anchor = LEFT })
+end
+
+local function draw_combos()
+	local right = world.view.x - 30 - (if input.device() == "touch" then PAUSE_BUTTON_ROOM else 0)
 	for place, combo in events.held() do
 		local y = 42 + place * 56
 		style.panel(vec(right - 114, y), vec(260, 50))
@@ -103,6 +117,11 @@ on("draw", function()
 		draw_gull(gull)
 		draw_warning()
 		draw_score()
+		draw_combos()
 		draw_map(gull)
+		-- For whoever skipped the title, until they first hit something.
+		if warning.score() == 0 then
+			prompts.controls(vec(world.view.x / 2, 124))
+		end
 	end
 end)

@@ -15,6 +15,7 @@ game {
 require("./gull")
 require("./food")
 
+require("./blasts")
 require("./props")
 require("./car")
 require("./buildings")

@@ -41,6 +41,8 @@ function poop.update(gull: Entity, dt: number)
 		shot.is_fiery, shot.tint = gull.fiery > 0, if gull.fiery > 0 then "#ff9040" else nil
 		spawn("poop", shot)
 		town.play("sound/poop.ogg", gull.pos)
+	elseif input.pressed("poop") and (gull.belly < 1 or gull.grounded) then
+		town.play("sound/spent.ogg", gull.pos)
 	end
 end
 

@@ -4,6 +4,8 @@ local style = require("./style")
 local FADE_SECONDS = 0.2
 -- Words start this far up, clear of the action.
 local LIFT, LINE = 110, 25
+-- Any higher, and they would float into a banner.
+local HIGHEST = 300
 
 local popups = {}
 
@@ -36,7 +38,7 @@ local function is_taken(place: vector, text: string): boolean
 end
 
 function popups.show(text: string, pos: vector, color: Color?)
-	local place = vec(pos.x, math.max(2 * LIFT, pos.y - LIFT))
+	local place = vec(pos.x, math.max(HIGHEST, pos.y - LIFT))
 	while is_taken(place, text) do
 		place -= vec(0, LINE)
 	end

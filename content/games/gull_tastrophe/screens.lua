@@ -1,27 +1,29 @@
 -- The title, and the newspaper's front page that ends a game.
 local events = require("@std/events")
+local prompts = require("./prompts")
 local round = require("./round")
 local style = require("./style")
 local tween = require("@std/tween")
 local warning = require("@std/warning")
 
 local TITLE, TITLE_SIZE = "GULL-TASTROPHE", 92
-local CONTROLS = {
-	{ "art/feather.svg", "Fly", "WASD, arrows or stick" },
-	{ "art/bolt.svg", "Dash", "Space, left click or A" },
-	{ "art/poop.svg", "Poop", "Shift, X or right click" },
-}
 local HEADLINES = {
 	won = { "TOWN HALL FALLS TO GULL", "Mayor surrenders the last of the chips" },
 	lost = { "GULL IN CUSTODY", "Bird shows no remorse, say police" },
 }
 -- Rows of events.csv whose counts the paper reports.
-local FIGURES = { { "block", "storeys felled" }, { "car", "cars wrecked" }, { "splats", "people splatted" } }
+local FIGURES = {
+	{ id = "block", one = "storey felled", many = "storeys felled" },
+	{ id = "car", one = "car wrecked", many = "cars wrecked" },
+	{ id = "splats", one = "person splatted", many = "people splatted" },
+}
+-- The paper's picture, and the bars over it when the gull is caught.
+local PICTURE, BARS, BAR_WIDTH = vec(384, 216), 8, 10
 -- A button still being mashed must not skip the front page.
 local READING_SECONDS = 1
 
-local function prompt(text: string, y: number)
-	style.label(text, vec(world.view.x / 2, y + math.sin(world.time * 5) * 3), 26, { color = style.GOLD })
+local function offer(text: string, y: number)
+	prompts.row({ { action = "confirm", text = text } }, vec(world.view.x / 2, y + math.sin(world.time * 5) * 3))
 end
 
 local function draw_title()
@@ -34,14 +36,19 @@ local function draw_title()
 		x += width
 	end
 	style.label("One bird. One town. No manners.", vec(world.view.x / 2, 214), 24)
-	prompt("Press Enter, click or tap", 272)
-	style.panel(vec(world.view.x / 2, 674), vec(960, 68), 0.88)
-	for place, control in CONTROLS do
-		local left = vec(world.view.x / 2 - 740 + place * 310, 674)
-		draw.sprite(control[1], left, { screen = true, scale = 1.2 })
-		style.label(control[2], left + vec(30, -12), 20, { anchor = vec(0, 0.5), color = style.GOLD })
-		style.label(control[3], left + vec(30, 13), 16, { anchor = vec(0, 0.5) })
+	offer("Take off", 266)
+	prompts.controls(vec(world.view.x / 2, 682))
+end
+
+local function draw_bars(picture: vector)
+	local look = { color = "#8a93ad", color2 = style.INK, screen = true }
+	for bar = 0, BARS - 1 do
+		draw.rect(picture + vec((bar / (BARS - 1) - 0.5) * (PICTURE.x - BAR_WIDTH), 0), vec(BAR_WIDTH, PICTURE.y), look)
 	end
+end
+
+local function is_read(): boolean
+	return world.time > round.finished_at + READING_SECONDS
 end
 
 local function draw_front_page(headline: { string })
@@ -58,13 +65,20 @@ local function draw_front_page(headline: { string })
 	draw.rect(centre - vec(0, 148), vec(740, 4), { color = style.INK, screen = true })
 	line(headline[1], vec(0, -102), 48, "bold")
 	line(headline[2], vec(0, -52), 22, "italic")
-	draw.sprite("cover.svg", centre + vec(-178, 88), { scale = 0.8, screen = true })
+	local picture = centre + vec(-178, 88)
+	draw.sprite("cover.svg", picture, { size = PICTURE, screen = true })
+	if round.phase == "lost" then
+		draw_bars(picture)
+	end
 	line("Damage", vec(200, -6), 18, "sans")
 	line(tostring(warning.score()), vec(200, 36), 54, "bold", style.RED)
 	for place, figure in FIGURES do
-		line(`{(events.count(figure[1]))} {figure[2]}`, vec(200, 70 + place * 34), 21, "sans")
+		local count = events.count(figure.id)
+		line(`{count} {if count == 1 then figure.one else figure.many}`, vec(200, 70 + place * 34), 21, "sans")
 	end
-	prompt("Press Enter, click or tap to fly again", 620)
+	if is_read() then
+		offer("Fly again", 596)
+	end
 end
 
 on("tick", function()
@@ -73,7 +87,7 @@ on("tick", function()
 	elseif round.phase == "title" then
 		sound.play("sound/squawk.ogg")
 		round.begin()
-	elseif HEADLINES[round.phase] and world.time > round.finished_at + READING_SECONDS then
+	elseif HEADLINES[round.phase] and is_read() then
 		world.restart("play")
 	end
 end)

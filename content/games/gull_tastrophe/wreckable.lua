@@ -47,7 +47,7 @@ kind "wreckable" {
 				flip = self.flip,
 				angle = self.angle,
 				additive = true,
-				alpha = flash * 0.7,
+				alpha = flash * 0.7 * draw.flashes(),
 			})
 		end
 	end,
@@ -69,31 +69,4 @@ on("resisted", function(victim: Entity, damage_type: string)
 		victim.next_hint = world.time + HINT_SECONDS
 		popups.show(hint, victim.pos)
 	end
-end)
-
-on("blast", function(pos: vector, blast: Fields)
-	town.play("sound/boom.ogg", pos)
-	camera.shake(blast.radius / 12)
-	particles.burst {
-		pos = pos,
-		count = 1,
-		speed = 0,
-		sprite = "art/bang.svg",
-		size = blast.radius,
-		grow = 2.2,
-		life = 0.25,
-	}
-	particles.burst {
-		pos = pos,
-		count = 16,
-		sprite = "art/puff.svg",
-		color = "#ffb030",
-		color2 = "#4a4060",
-		size = { 22, 50 },
-		speed = { blast.radius, blast.radius * 3.5 },
-		drag = 4,
-		gravity = vec(0, -160),
-		life = { 0.4, 0.9 },
-		layer = 46,
-	}
 end)
