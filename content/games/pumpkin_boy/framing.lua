@@ -31,7 +31,7 @@ local function closest_zoom(size: vector): number
 	local back, usual = vector.normalize(camera.offset), vector.magnitude(camera.offset)
 	local right = vector.normalize(vector.cross(vec(0, 1, 0), back))
 	local up, slope = vector.cross(back, right), math.tan(camera.fov / 2) * SAFE
-	local distance = usual * math.max(1, size.x / ROOM.x, size.z / ROOM.z)
+	local distance = usual * math.max(1, size.x / ROOM.x, (size.z + size.y) / ROOM.z)
 	for _, pos in subjects() do
 		local offset = pos - camera.pos
 		local across = math.abs(vector.dot(offset, right)) * world.view.y / world.view.x

@@ -67,7 +67,7 @@ kind "head" {
 	},
 
 	draw = function(self: Entity)
-		local flicker = 1 + 0.08 * math.sin(world.time * 13)
+		local flicker = 1 + 0.08 * math.sin(world.time * 13) * draw.flashes()
 		draw.light(self.pos + vec(0, 0.7, 0.5), { color = "#ffa347", range = 4.5, strength = flicker })
 	end,
 }

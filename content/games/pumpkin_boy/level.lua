@@ -23,7 +23,7 @@ kind "level" {
 	enter = function(self: Entity)
 		local plan = progress.find(self.level)
 		self.fingerprint = layout.fingerprint(plan)
-		self.size = layout.build(plan, "map", vector.zero)
+		self.size = layout.build(plan, "map", vector.zero) + vec(0, plan.headroom or 0, 0)
 		self.lanterns = world.all("lantern")
 		build_islets(self.size)
 		framing.snap(self.size)

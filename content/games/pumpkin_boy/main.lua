@@ -13,6 +13,11 @@ game {
 		grab = { "e", "pad_x", "touch_button" },
 		head = { "q", "pad_b", "touch_button" },
 		switch = { "tab", "f", "pad_y", "touch_button" },
+	},
+}
+-- On-screen buttons stack upward, call by call, so these two end up where a thumb will not hit them by mistake.
+game {
+	actions = {
 		restart = { "r", "pad_lb", "touch_button" },
 		levels = { "l", "pad_back", "touch_button" },
 	},

@@ -22,9 +22,12 @@ function progress.is_open(number: number): boolean
 	return number == 1 or progress.best(levels[number - 1].id) ~= nil or progress.best(levels[number].id) ~= nil
 end
 
+function progress.marks_for(seconds: number): number
+	return math.max(LEAST_MARKS, FULL_MARKS - math.floor(seconds * MARKS_PER_SECOND))
+end
+
 function progress.record(id: string, seconds: number)
-	local marks = math.max(LEAST_MARKS, FULL_MARKS - math.floor(seconds * MARKS_PER_SECOND))
-	progress.marks[id] = math.max(marks, progress.marks[id] or 0)
+	progress.marks[id] = math.max(progress.marks_for(seconds), progress.marks[id] or 0)
 	store.set(`best_{id}`, math.min(seconds, progress.best(id) or seconds))
 end
 

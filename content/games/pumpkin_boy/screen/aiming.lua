@@ -29,7 +29,9 @@ on("draw", function()
 	if #flight.points > 1 then
 		draw.path(flight.points, { color = LINE, width = 0.04, alpha = 0.7 })
 	end
-	for tick = world.tick // 3 % TICKS_PER_BEAD + 1, #flight.points, TICKS_PER_BEAD do
+	-- The beads hop along the line, which is a flicker of a kind.
+	local first = if draw.flashes() > 0 then world.tick // 3 % TICKS_PER_BEAD + 1 else 1
+	for tick = first, #flight.points, TICKS_PER_BEAD do
 		draw.circle(flight.points[tick], 0.07, { color = LINE })
 	end
 	if flight.hit then

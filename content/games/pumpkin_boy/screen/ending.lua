@@ -2,6 +2,7 @@
 local effects = require("../effects")
 local lettering = require("./lettering")
 local progress = require("../progress")
+local prompts = require("./prompts")
 local ui = require("@std/ui")
 
 local COLUMN = 320
@@ -31,5 +32,6 @@ kind "ending" {
 		lettering.write("and all in one piece.", vec(COLUMN, 256), 26, lettering.cream)
 		lettering.write(`{progress.score()} points`, vec(COLUMN, 370), 52, lettering.cream)
 		self.menu:draw()
+		prompts.menu(vec(COLUMN, 684))
 	end,
 }

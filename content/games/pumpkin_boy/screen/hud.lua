@@ -1,64 +1,42 @@
--- The level's name and hint, the lanterns, who has the controls, and what the buttons do now.
+-- The level's name and hint, the lanterns, who has the controls, and the result.
 local lettering = require("./lettering")
 local progress = require("../progress")
+local prompts = require("./prompts")
 
 local write = lettering.write
-local LEFT, RIGHT = { anchor = vec(0, 0.5) }, { anchor = vec(1, 0.5) }
-local MARGIN, ROW = 28, 34
+local LEFT = { anchor = vec(0, 0.5) }
+local MARGIN, LANTERN_SPACING = 28, 44
+-- Narrow enough to fit between the prompts and a touch screen's buttons.
+local HINT_WIDTH = 590
 
--- Each action's key, and its button on a pad with that button's colour.
-local BUTTONS: { [string]: { string } } = {
-	throw = { "Space", "A", "#7ddc7d" },
-	head = { "Q", "B", "#ff8a80" },
-	grab = { "E", "X", "#82b8ff" },
-	switch = { "Tab", "Y", "#ffe066" },
-	restart = { "R", "LB", lettering.faint },
-	levels = { "L", "Back", lettering.faint },
-}
-
-local function prompts(boy: Entity): { { string } }
-	local state, list = boy.machine.state, {}
-	local function offer(when: any, action: string, label: string)
-		if when then
-			table.insert(list, { action, label })
-		end
+local function draw_lanterns(lanterns: { Entity })
+	local right, lit = vec(world.view.x - MARGIN, 42), 0
+	for _, lantern in lanterns do
+		lit += if lantern.lit then 1 else 0
 	end
-	local is_free = state == "walking"
-	offer(state == "charging", "throw", "Let go to throw")
-	offer(state == "charging", "head", "Cancel")
-	offer(state == "hauling", "grab", "Let go")
-	offer(is_free and boy:crate_at_hand(), "grab", "Grab crate")
-	offer((is_free or state == "slumped") and boy:can_wear(), "head", "Put head on")
-	offer(is_free and boy.wearing, "head", "Drop head")
-	offer(is_free and boy.wearing, "throw", "Hold to aim")
-	offer(is_free, "switch", "Roll head")
-	offer(state == "slumped", "switch", "Back to body")
-	offer(true, "restart", "Restart")
-	offer(true, "levels", "Levels")
-	return list
-end
-
-local function draw_prompts(boy: Entity)
-	local list = prompts(boy)
-	for place, prompt in list do
-		local pos, button = vec(MARGIN, world.view.y - 34 - (#list - place) * ROW), BUTTONS[prompt[1]]
-		draw.rect(pos, vec(104, 28), { anchor = LEFT.anchor, radius = 9, color = lettering.panel, screen = true })
-		write(button[1], pos + vec(10, 0), 16, lettering.cream, LEFT)
-		write(button[2], pos + vec(94, 0), 14, button[3], RIGHT)
-		write(prompt[2], pos + vec(114, 0), 17, if place > #list - 2 then lettering.faint else lettering.cream, LEFT)
-	end
-end
-
-local function draw_status(level: Entity, boy: Entity)
-	local right = world.view.x - MARGIN
-	for place, lantern in level.lanterns :: { Entity } do
-		local pos = vec(right - 20 - (#level.lanterns - place) * 44, 44)
+	local is_done = lit == #lanterns
+	local text = if is_done then "The arch is open" else `{lit} of {#lanterns} lit`
+	local icons = #lanterns * LANTERN_SPACING
+	local size = vec(icons + draw.measure(text, { size = 17, font = "bold" }).x + 30, 56)
+	draw.rect(right + vec(8, 0), size, { anchor = vec(1, 0.5), radius = 16, color = lettering.panel, screen = true })
+	write(
+		text,
+		right - vec(icons + 4, 0),
+		17,
+		if is_done then lettering.amber else lettering.cream,
+		{ anchor = vec(1, 0.5) }
+	)
+	for place, lantern in lanterns do
+		local pos = right - vec(icons - (place - 0.5) * LANTERN_SPACING, 0)
 		draw.sprite(
 			"art/icon_lantern.svg",
 			pos,
-			{ scale = 0.75, tint = if lantern.lit then "white" else "#565080", screen = true }
+			{ scale = 0.75, tint = if lantern.lit then "white" else "#6a80e0", screen = true }
 		)
 	end
+end
+
+local function draw_driver(boy: Entity)
 	local driver = if boy.head.steered then boy.head else boy
 	draw.circle(vec(MARGIN + 30, 50), 32, { color = lettering.panel, screen = true })
 	draw.sprite(
@@ -85,11 +63,18 @@ local function hint(plan: Fields, boy: Entity): string?
 end
 
 local function draw_hint(text: string)
-	local pos, style =
-		vec(world.view.x / 2, world.view.y - 44),
-		{ size = 19, width = 640, align = "center", font = "bold", screen = true }
-	draw.rect(pos, draw.measure(text, style) + vec(40, 20), { radius = 16, color = lettering.panel, screen = true })
+	local style = { size = 18, width = HINT_WIDTH, align = "center", font = "bold" }
+	local size = draw.measure(text, style) + vec(36, 18)
+	local pos = vec(world.view.x / 2, world.view.y - 20 - size.y / 2)
+	draw.rect(pos, size, { radius = 16, color = lettering.panel, screen = true })
 	write(text, pos, style.size, lettering.cream, style)
+end
+
+local function draw_result(seconds: number)
+	local pos = world.view * vec(0.5, 0.76)
+	draw.rect(pos, vec(400, 140), { radius = 24, color = lettering.panel, screen = true })
+	write("All lit!", pos - vec(0, 22), 64, lettering.amber)
+	write(`{lettering.clock(seconds)}  ·  {progress.marks_for(seconds)} points`, pos + vec(0, 40), 24, lettering.cream)
 end
 
 on("draw", function()
@@ -98,17 +83,18 @@ on("draw", function()
 		return
 	end
 	local plan, number = progress.find(level.level)
-	draw_status(level, boy)
+	draw_lanterns(level.lanterns)
+	draw_driver(boy)
 	write(plan.name, vec(MARGIN + 74, 38), 27, lettering.amber, LEFT)
 	local count = #data("levels.toml").levels
 	write(`{number} of {count}  ·  {lettering.clock(level.seconds)}`, vec(MARGIN + 74, 67), 17, lettering.faint, LEFT)
 	local text = hint(plan, boy)
 	if level.solved then
-		write("All lit!", world.view * vec(0.5, 0.72), 64, lettering.amber)
+		draw_result(level.seconds)
 	else
-		draw_prompts(boy)
+		prompts.draw(boy)
 		if text then
-			draw_hint(text)
+			draw_hint(prompts.fill(text))
 		end
 	end
 end)

@@ -2,12 +2,31 @@
 local layout = require("../layout")
 local lettering = require("./lettering")
 local progress = require("../progress")
+local prompts = require("./prompts")
 local scenes = require("@std/scenes")
 local ui = require("@std/ui")
 
-local COLUMN = 320
+local COLUMN, ROW_HEIGHT = 320, 52
+local LOCKED = "#8f85ba"
 
-ui.theme.panel, ui.theme.focus, ui.theme.accent = "#251a47", "#4d2f63", lettering.amber
+ui.theme.panel, ui.theme.focus, ui.theme.accent = "#35265f", "#5d3873", lettering.amber
+
+-- A level's name, and under it the best time. On one line, the two would not fit.
+local function painter(name: string, best: number?, is_open: boolean): (vector, vector, number) -> ()
+	return function(corner: vector, size: vector, alpha: number)
+		local left, look = corner + vec(18, size.y / 2), { anchor = vec(0, 0.5), font = "sans", alpha = alpha }
+		lettering.write(
+			name,
+			left - vec(0, if best then 9 else 0),
+			19,
+			if is_open then lettering.cream else LOCKED,
+			look
+		)
+		if best then
+			lettering.write(`Best {lettering.clock(best)}`, left + vec(0, 13), 14, lettering.amber, look)
+		end
+	end
+end
 
 local function items(): { Fields }
 	local list: { any } = {}
@@ -22,9 +41,9 @@ local function items(): { Fields }
 		local best, is_open = progress.best(plan.id), progress.is_open(number)
 		unsolved = unsolved or (if best then nil else plan)
 		table.insert(list, {
-			label = `{number}  {plan.name}` .. (if best then `  ·  {lettering.clock(best)}` else ""),
+			height = ROW_HEIGHT,
+			draw = painter(`{number}  {plan.name}`, best, is_open),
 			action = if is_open then opener(plan) else nil,
-			color = if is_open then nil else "#7d73a8",
 		})
 	end
 	local first = unsolved or levels[1]
@@ -58,6 +77,7 @@ kind "title" {
 		lettering.write("Pumpkin Boy", vec(COLUMN, 130), 80, lettering.amber, { color2 = "#ff6a1a" })
 		lettering.write("Keep your head. Or don't.", vec(COLUMN, 202), 24, lettering.cream)
 		self.menu:draw()
+		prompts.menu(vec(COLUMN, 684))
 	end,
 }
 

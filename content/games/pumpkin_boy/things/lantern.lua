@@ -32,13 +32,14 @@ kind "lantern" {
 
 	draw = function(self: Entity)
 		local lamp = self.pos + self.lamp
-		local flicker = 1 + 0.07 * math.sin(world.time * 11 + self.id) + 0.05 * math.sin(world.time * 17)
+		local flicker = 1
+			+ (0.07 * math.sin(world.time * 11 + self.id) + 0.05 * math.sin(world.time * 17)) * draw.flashes()
 		if self.lit then
 			draw.shape(circle(0.14), lamp, { color = "#ffe9a0", glow = 2, shadow = false })
 			draw.circle(lamp, 0.8 * flicker, { color = FLAME, soft = 0.8, alpha = 0.55, additive = true })
 			draw.light(lamp + vec(0, 0.2, 0.3), { color = FLAME, range = 6, strength = 1.5 * flicker })
 		else
-			draw.circle(lamp, 0.5 * flicker, { color = "#8fa8ff", soft = 0.5, alpha = 0.4, additive = true })
+			draw.circle(lamp, 0.65 * flicker, { color = "#8fa8ff", soft = 0.65, alpha = 0.7, additive = true })
 		end
 	end,
 }

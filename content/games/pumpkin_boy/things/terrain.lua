@@ -2,6 +2,8 @@
 local scatter = require("../scatter")
 
 local SOIL_DEPTH, TURF = 1.3, 0.16
+-- Higher turf is brighter, or a ledge that faces away from the camera would not show.
+local GLOW_PER_METRE = 0.1
 
 local function fill_cells(self: Entity, bottom: number, top: number)
 	self.shape = box(self.size.x, top - bottom, self.size.z)
@@ -21,10 +23,11 @@ kind "land" {
 	end,
 	-- The turf lies just proud of the soil so that the two do not flicker.
 	draw = function(self: Entity)
+		local glow = math.max(0, self.rise) * GLOW_PER_METRE
 		draw.shape(
 			box(self.size.x + 0.01, TURF, self.size.z + 0.01),
 			self.top + vec(0, 0.01 - TURF / 2, 0),
-			{ color = "white", texture = "art/grass.svg", texture_size = 3, alpha = self.alpha }
+			{ color = "white", texture = "art/grass.svg", texture_size = 3, alpha = self.alpha, glow = glow }
 		)
 	end,
 }
