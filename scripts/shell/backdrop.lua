@@ -8,6 +8,8 @@ local OVER_GAME, OVER_REPLAY = 0.92, 0.25
 local PANEL_RIM = 14
 local HILLS = vec(1600, 240)
 local STARS = 56
+-- Beside a title, a star would pass for a full stop.
+local SKY_TOP = vec(0, 130)
 -- Multiples of these spread points evenly, and with no pattern that shows.
 local STAR_STEP = vec(0.7548777, 0.5698403)
 
@@ -22,7 +24,7 @@ function backdrop.night()
 		local spot = STAR_STEP * place + vec(math.sin(place * 7), math.sin(place * 13)) * 0.05
 		local color = if place % 5 == 0 then "#ffc857" else "#c9c4ff"
 		local options = { screen = true, color = color, alpha = 0.12 + place % 4 * 0.07 }
-		draw.circle((spot - vector.floor(spot)) * world.view, 1 + place % 3 * 0.4, options)
+		draw.circle(SKY_TOP + (spot - vector.floor(spot)) * (world.view - SKY_TOP), 1 + place % 3 * 0.4, options)
 	end
 	local size = HILLS * math.max(0.85, (world.view.x + 4) / HILLS.x)
 	draw.sprite("hills.svg", world.view + vec(2, 2), { screen = true, size = size, anchor = vec(1, 1) })

@@ -11,6 +11,12 @@ local BAND_GAP = 8
 local HINTS: { [string]: { string } } = { keys = { "Enter", "Esc" }, pad = { "A", "B" } }
 local HINT_ROOM = 240
 
+local last_device: string? = nil
+
+on("control", function(control: string)
+	last_device = state.device_of(control)
+end)
+
 -- The capture screen takes every click for itself.
 local function has_way_back(): boolean
 	return #state.pages > 1 and state.top().take_tick == nil
@@ -32,7 +38,7 @@ local function draw_way_back(middle: vector)
 end
 
 local function draw_hints(right: vector)
-	local hints = HINTS[input.device()]
+	local hints = HINTS[last_device or (if state.model.is_phone then "touch" else "keys")]
 	if hints and state.top().take_tick == nil then
 		local can_go_back = #state.pages > 1 or state.model.is_over_game
 		local text = `{hints[1]}: choose` .. (if can_go_back then `     {hints[2]}: back` else "")

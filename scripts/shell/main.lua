@@ -87,6 +87,10 @@ end
 
 on("tick", function()
 	local page = state.top()
+	if laid_out_for ~= world.view and page.menu then
+		-- A resize shifts a resting pointer within the view, and that is no hover.
+		page.menu.point, state.is_stale = nil, true
+	end
 	if page.take_tick then
 		page.take_tick()
 	elseif page.is_settling then
@@ -97,7 +101,7 @@ on("tick", function()
 	elseif not state.is_stale then
 		page.menu:update()
 	end
-	if state.is_stale or laid_out_for ~= world.view then
+	if state.is_stale then
 		refresh()
 	end
 end)

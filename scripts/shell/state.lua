@@ -60,6 +60,11 @@ function state.title_of(action: Fields): string
 	return ACTION_TITLES[action.name] or action.title
 end
 
+function state.device_of(control: string): string
+	local is_pad = string.match(control, "^pad_") or string.match(control, "_stick$")
+	return if control == "touch" then "touch" elseif is_pad then "pad" else "keys"
+end
+
 -- Gives an action other controls on one device.
 function state.bind(action: Fields, device: string, names: string)
 	local all: { string } = {}

@@ -174,7 +174,7 @@ local function item_at(self: any, point: vector): number?
 	for place, item in self.items :: { Fields } do
 		local offset: vector = inside + vec(0, self.scroll) - item.corner
 		local is_within = offset.x >= 0 and offset.y >= 0 and offset.x <= item.size.x and offset.y <= item.size.y
-		if is_within and inside.y >= 0 and inside.y <= self.size.y and is_active(item) then
+		if is_within and inside.y >= 0 and (self.overflows or inside.y <= self.size.y) and is_active(item) then
 			return place
 		end
 	end

@@ -14,11 +14,6 @@ local function needed(about: Fields): number
 	return if about.device == "keys" and state.action(about.action).is_directional then #WAYS else 1
 end
 
-local function device_of(control: string): string
-	local is_pad = string.match(control, "^pad_") or string.match(control, "_stick$")
-	return if control == "touch" then "touch" elseif is_pad then "pad" else "keys"
-end
-
 on("control", function(control: string)
 	local about: Fields = state.top().about
 	if state.top().name ~= "capture" or #about.got == needed(about) then
@@ -27,7 +22,7 @@ on("control", function(control: string)
 	local is_directional, is_stick = state.action(about.action).is_directional, string.match(control, "_stick$") ~= nil
 	if is_stick and not (is_directional and about.device == "pad") then
 		return
-	elseif device_of(control) ~= about.device or (is_directional and string.match(control, "^mouse_")) then
+	elseif state.device_of(control) ~= about.device or (is_directional and string.match(control, "^mouse_")) then
 		about.is_given_up = true
 	elseif about.device == "pad" and is_directional and not is_stick then
 		about.got[1], about.is_given_up = "dpad", table.find(DPAD, control) == nil

@@ -25,8 +25,10 @@ local function buttons(count)
 	return items
 end
 
-local function open(items, columns)
-	local menu = ui.menu { pos = vec(100, 100), size = vec(400, 300), items = items, columns = columns }
+local function open(items, columns, more)
+	local options = more or {}
+	options.pos, options.size, options.items, options.columns = vec(100, 100), vec(400, 300), items, columns
+	local menu = ui.menu(options)
 	on("tick", function()
 		menu:update()
 	end)
@@ -105,6 +107,54 @@ test("a slider follows a drag, and ignores a click on its label", function()
 	drag(vec(370, 126), vec(900, 126))
 	drag(vec(370, 126), vec(0, 126))
 	expect(heard, { 9, 1 })
+end)
+
+test("a scroll that starts on a slider leaves it alone, and a slide does not scroll", function()
+	local items = buttons(20)
+	items[3] = { label = "Lives", value = 5, range = { 1, 9, 1 }, change = change }
+	open(items)
+	step(1, { pointer = vec(330, 246), ui_point = true })
+	step(2, { pointer = vec(332, 242), ui_point = true })
+	drag(vec(332, 242), vec(332, 186))
+	expect(heard, {})
+	step(1, { pointer = vec(370, 186), ui_point = true })
+	drag(vec(480, 186), vec(480, 20))
+	click(vec(120, 125))
+	expect(heard, { 9, "2" })
+end)
+
+test("a click on a picker's left arrow goes back, and any other goes on", function()
+	open { { label = "Pace", value = "slow", choices = { "slow", "brisk", "fast" }, change = change } }
+	for _, x in { 325, 475, 120 } do
+		click(vec(x, 126))
+	end
+	expect(heard, { "fast", "slow", "brisk" })
+end)
+
+test("a scale enlarges the rows, and a narrow item stands in the middle", function()
+	local items = buttons(2)
+	items[2].width = 50
+	open(items, 1, { scale = 2 })
+	for _, point in { vec(120, 190), vec(240, 230), vec(260, 230) } do
+		click(point)
+	end
+	expect(heard, { "1", "2" })
+end)
+
+test("a menu that overflows takes clicks below its box", function()
+	open(buttons(20), 1, { overflows = true })
+	click(vec(300, 425))
+	expect(heard, { "6" })
+end)
+
+test("notify hears of each move, change and choice, but not of a push at the end", function()
+	local function notify(event, item)
+		table.insert(heard, `{event} {item.label}`)
+	end
+	open({ button("a"), { label = "b", value = false, change = change } }, 1, { notify = notify })
+	accept()
+	push(DOWN, DOWN, RIGHT)
+	expect(heard, { "choose a", "a", "move b", "change b", true })
 end)
 
 test("a picker wraps round both ways", function()
