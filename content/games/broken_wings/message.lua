@@ -5,6 +5,12 @@ local FADE_SECONDS = 0.4
 local LETTERS_PER_SECOND = 22
 -- Under the hero and the bullets, which words must never hide.
 local LAYER = 2
+-- On a touch screen the words lie this much lower, under the thumb sticks.
+local BELOW_THUMBS = vec(0, 52)
+
+local function place_of(speech: Entity): vector
+	return if input.device() == "touch" then speech.pos + BELOW_THUMBS else speech.pos
+end
 
 kind "speech" {
 	pos = vec(640, 640),
@@ -33,9 +39,9 @@ kind "speech" {
 		local size, alpha = draw.measure(self.text, look), self:opacity()
 		local backing =
 			{ color = palette.ink, alpha = 0.8 * alpha, radius = 30, soft = 24, screen = true, layer = LAYER }
-		draw.rect(self.pos, size + vec(110, 44), backing)
+		draw.rect(place_of(self), size + vec(110, 44), backing)
 		look.color, look.alpha, look.screen, look.anchor = self.color, alpha, true, vec(0.5, 0.5)
-		draw.text(self.text, self.pos, look)
+		draw.text(self.text, place_of(self), look)
 	end,
 }
 
@@ -55,7 +61,7 @@ kind "message" {
 		local eyes: Fields =
 			{ frames = 4, frame = 1 + math.round(3 * alpha), scale = 0.7, alpha = alpha, screen = true }
 		eyes.layer = LAYER
-		draw.sprite("art/voice_eyes.svg", self.pos - vec(0, 40), eyes)
+		draw.sprite("art/voice_eyes.svg", place_of(self) - vec(0, 40), eyes)
 	end,
 }
 

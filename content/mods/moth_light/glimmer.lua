@@ -3,6 +3,8 @@ local effects = require("@broken_wings/effects")
 local palette = require("@broken_wings/palette")
 
 local FRENZY_SECONDS = 4
+-- It fades for this long before it goes.
+local FADE_SECONDS = 1.5
 
 local function calm(flyer: Entity)
 	flyer.shot_seconds = nil
@@ -12,7 +14,17 @@ kind "glimmer" {
 	shape = circle(40),
 	sprite = "broken_wings:art/hud_feather.svg",
 	layer = 3,
+	alpha = 1,
 	lifetime = 6,
+	goes_at = math.huge,
+
+	spawned = function(self: Entity)
+		self.goes_at = world.time + (self.lifetime or math.huge)
+	end,
+
+	update = function(self: Entity)
+		self.alpha = math.min(1, (self.goes_at - world.time) / FADE_SECONDS)
+	end,
 
 	touch = {
 		flyer = function(self: Entity, flyer: Entity)
@@ -26,6 +38,6 @@ kind "glimmer" {
 	},
 
 	draw = function(self: Entity)
-		effects.glow(self.pos, 110 + 20 * math.sin(world.time * 8), palette.gold, 0.5)
+		effects.glow(self.pos, 110 + 20 * math.sin(world.time * 8), palette.gold, 0.5 * self.alpha)
 	end,
 }

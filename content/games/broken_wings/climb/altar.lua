@@ -1,19 +1,25 @@
 -- Where the voice offers its `bargain`. Taking it needs a long kneel, so that nobody does so by accident.
 local bargains = require("../bargains")
 local effects = require("../effects")
+local hint = require("../hint")
 local message = require("../message")
 local palette = require("../palette")
 
 local GIFT = vec(0, -30)
 local NOTICE = vec(0, -186)
+local NOTICE_SIZE = 16
 local KNEEL_SECONDS = 1
 local DOWNWARD = 0.6
 local HELP_SECONDS = 6
 
 local function draw_notice(pos: vector, heading: string, text: string)
-	draw.rect(pos, vec(540, 96), { color = palette.ink, alpha = 0.75, radius = 30, soft = 24, layer = 2 })
-	draw.text(heading, pos - vec(0, 27), { size = 23, align = "center", color = palette.pink, layer = 2 })
-	draw.text(text, pos + vec(0, 5), { size = 16, align = "center", color = palette.cream, layer = 2 })
+	draw.rect(
+		pos,
+		vec(hint.width(text, NOTICE_SIZE) + 110, 104),
+		{ color = palette.ink, alpha = 0.75, radius = 30, soft = 24, layer = 2 }
+	)
+	draw.text(heading, pos - vec(0, 33), { size = 23, align = "center", color = palette.pink, layer = 2 })
+	hint.draw(text, pos + vec(0, 16), { size = NOTICE_SIZE, color = palette.cream, layer = 2 })
 end
 
 kind "altar" {
@@ -91,7 +97,7 @@ kind "altar" {
 			draw.circle(gift, 24 + 60 * (1 - self.knelt), { color = palette.pink, stroke = 3 })
 		end
 		if self.visitor then
-			draw_notice(self.pos + NOTICE, about.title, "Hold down to kneel and take it, or walk on to refuse")
+			draw_notice(self.pos + NOTICE, about.title, "Hold {move} downward to take it, or walk on to refuse")
 		end
 	end,
 }

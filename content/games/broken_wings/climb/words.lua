@@ -1,14 +1,20 @@
 -- The words along the way: signs that teach the controls, and the shadows in which the voice waits.
 local effects = require("../effects")
+local hint = require("../hint")
 local message = require("../message")
 local palette = require("../palette")
 local tween = require("@std/tween")
 
+-- A `text` that names a control breaks only where it has a new line. Any other wraps.
 kind "sign" {
 	draw = function(self: Entity)
-		local look =
-			{ size = 16, align = "center", width = 320, color = palette.lilac, shadow = palette.ink, layer = 2 }
-		draw.text(self.text, self.pos, look)
+		local look: Fields = { size = 17, color = palette.lilac, layer = 2 }
+		if hint.names_control(self.text) then
+			hint.draw(self.text, self.pos, look)
+		else
+			look.align, look.width, look.shadow = "center", 320, palette.ink
+			draw.text(self.text, self.pos, look)
+		end
 	end,
 }
 

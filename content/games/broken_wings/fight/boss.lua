@@ -20,6 +20,7 @@ kind "boss" {
 	max_health = 750,
 	points = 5000,
 	speed = 170,
+	glow_width = 360,
 	skills = { "glide", "next_phase" },
 	phase = 0,
 
@@ -59,6 +60,7 @@ kind "boss" {
 	end,
 
 	draw = function(self: Entity)
+		kinds.enemy.draw(self)
 		local glance = arena.heading(arena.angle_to_hero(self.pos)) * vec(8, 4)
 		for _, eye in self.eyes :: { vector } do
 			draw.sprite(

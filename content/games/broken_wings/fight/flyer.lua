@@ -7,6 +7,9 @@ require("./feather")
 
 local FEATHER_SPACING = 16
 local STICK_DEAD_ZONE = 0.2
+-- While nothing can hurt, the hero is this much fainter, and grows solid again over the last of that time.
+local SAFE_FADE, SAFE_FADE_SECONDS = 0.6, 0.4
+local MERCY_RING_RADIUS = 60
 
 kind "flyer" {
 	shape = point(),
@@ -44,8 +47,7 @@ kind "flyer" {
 		end
 		self:fly(dt)
 		self:take_aim()
-		local blinking = world.time < self.safe_until and world.tick % 10 < 5
-		self.alpha = if blinking then 0.4 else 1
+		self.alpha = 1 - SAFE_FADE * math.clamp((self.safe_until - world.time) / SAFE_FADE_SECONDS, 0, 1)
 		-- A touch fires only when it begins, which may have been while the hero was safe.
 		if self:touching("harm") then
 			self:hurt()
@@ -133,8 +135,20 @@ kind "flyer" {
 		draw.circle(self.pos, 5, { color = palette.amber })
 		draw.circle(self.pos, 3, { color = "white" })
 		draw.line(self.pos + self.aim * 46, self.pos + self.aim * 56, { color = palette.gold, width = 3, alpha = 0.7 })
+		-- A ring closes on the spark as the time of safety runs out.
+		local mercy = (self.safe_until - world.time) / self.mercy_seconds
+		if mercy > 0 then
+			draw.circle(
+				self.pos,
+				5 + MERCY_RING_RADIUS * math.min(1, mercy),
+				{ color = palette.cream, stroke = 2, alpha = 0.7 }
+			)
+		end
 		if self:has_shield() then
 			draw.sprite("art/shield_bubble.svg", self.pos)
+		elseif self.shielded then
+			local regrown = 1 - (self.shield_returns - world.time) / self.shield_seconds
+			draw.sprite("art/shield_bubble.svg", self.pos, { scale = math.max(0, regrown), alpha = 0.25 })
 		end
 	end,
 }

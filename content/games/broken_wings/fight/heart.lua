@@ -2,6 +2,9 @@
 local effects = require("../effects")
 local palette = require("../palette")
 
+-- It fades for this long before it goes.
+local FADE_SECONDS = 2
+
 kind "heart" {
 	shape = circle(36),
 	sprite = "art/pickup_health.svg",
@@ -10,10 +13,16 @@ kind "heart" {
 	layer = 3,
 	lifetime = 10,
 	drag = 1,
+	goes_at = math.huge,
 
 	spawned = function(self: Entity)
+		self.goes_at = world.time + (self.lifetime or math.huge)
 		-- Under drag, a body travels its speed divided by the drag.
 		self.vel = ((self.target or self.pos) - self.pos) * self.drag
+	end,
+
+	update = function(self: Entity)
+		self.alpha = math.min(1, (self.goes_at - world.time) / FADE_SECONDS)
 	end,
 
 	touch = {

@@ -1,9 +1,13 @@
 -- What the fight shows over the play: hearts, bargains, score, the wave and the boss's bar.
 local bargains = require("../bargains")
+local hint = require("../hint")
 local palette = require("../palette")
 local waves = require("@std/waves")
 
 local HELP_SECONDS = 9
+local HELP_TOP, HELP_LINE_HEIGHT = vec(640, 232), 34
+-- Under the enemies and the bullets, which words must never hide.
+local HELP_LAYER = 2
 local BANNER_SECONDS = 2
 local BAR_SIZE = vec(560, 12)
 local BAR_CORNER = vec(360, 20)
@@ -23,12 +27,15 @@ local function draw_hearts(flyer: Entity?)
 end
 
 local function draw_help(alpha: number)
-	local controls = "Fly as you ran. To shoot, hold the mouse button, or aim with the right stick or thumb."
-	write(controls, vec(640, 230), { align = "center", size = 21, alpha = alpha })
-	write("Only the spark at your heart can be hurt.", vec(640, 260), { align = "center", size = 21, alpha = alpha })
+	local function line(text: string, place: number, color: Color)
+		local middle = HELP_TOP + vec(0, HELP_LINE_HEIGHT * place)
+		hint.draw(text, middle, { size = 21, color = color, alpha = alpha, screen = true, layer = HELP_LAYER })
+	end
+	local shooting = if input.device() == "keys" then "Point, and hold {fire} to shoot" else "Shoot with {aim}"
+	line(`Fly with \{move}   ·   {shooting}`, 0, palette.cream)
+	line("Only the spark at your heart can be hurt", 1, palette.cream)
 	for place, name in bargains.taken do
-		local look = { align = "center", size = 21, alpha = alpha, color = palette.pink }
-		write(bargains.about(name).fight_help, vec(640, 270 + 30 * place), look)
+		line(bargains.about(name).fight_help, 1 + place, palette.pink)
 	end
 end
 

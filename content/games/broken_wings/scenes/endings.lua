@@ -1,11 +1,14 @@
 -- The three ways in which a run ends: the good ending, the bad ending, and a fall in the fight.
 local effects = require("../effects")
+local hint = require("../hint")
 local palette = require("../palette")
 local scenes = require("@std/scenes")
 local story = require("../story")
 
 local LINE_SECONDS = 1.4
 local LINE_HEIGHT = 29
+-- The thumb sticks cover the view from here down, so on a touch screen words that would reach them go to the top.
+local THUMBS_TOP, TOUCH_TOP = 495, 16
 
 local function write(text: string, y: number, size: number, color: Color, alpha: number)
 	draw.text(text, vec(640, y), {
@@ -39,20 +42,26 @@ kind "ending" {
 
 	update = function(self: Entity)
 		if self.concluded and input.pressed("confirm") and not scenes.changing() then
+			sound.play("sound/menu_confirm.ogg")
 			self:again()
 		end
 	end,
 
 	draw = function(self: Entity)
 		local shown = (world.time - self.born) / LINE_SECONDS
-		write(self.heading, self.top, 42, self.heading_color, shown * 2)
+		local top, height = self.top, 60 + LINE_HEIGHT * #self.lines
+		if input.device() == "touch" and top + height > THUMBS_TOP then
+			top = TOUCH_TOP
+			local backing = { color = palette.ink, alpha = 0.85, radius = 50, soft = 40, screen = true }
+			draw.rect(vec(640, top + height / 2), vec(1100, height + 70), backing)
+		end
+		write(self.heading, top, 42, self.heading_color, shown * 2)
 		for place, line in self.lines :: { string } do
-			write(line, self.top + 26 + LINE_HEIGHT * place, 22, palette.cream, (shown - place + 0.4) * 2)
+			write(line, top + 26 + LINE_HEIGHT * place, 22, palette.cream, (shown - place + 0.4) * 2)
 		end
 		if self.concluded then
 			local score = if self.score then `Score {self.score}  ·  ` else ""
-			draw.rect(vec(640, 696), vec(760, 44), { color = "#0b0820a0", radius = 26, soft = 16, screen = true })
-			write(`{score}Press Space, click or tap to {self.prompt}`, 684, 19, palette.gold, 1)
+			hint.draw_banner(`{score}\{confirm} to {self.prompt}`, vec(640, 695), 19, palette.gold)
 		end
 	end,
 }
@@ -100,12 +109,12 @@ kind "fallen" {
 	outcome = "lost",
 	sprite = "art/sky_storm.svg",
 	jingle = "sound/lose.ogg",
-	top = 400,
+	top = 390,
 	heading = "You fell",
 	lines = { "The climb is still behind you. Rest, and rise when you are ready." },
 	prompt = "fight again",
 	draw = function(self: Entity)
-		local pos = vec(640, 290 + 8 * math.sin(world.time * 1.5))
+		local pos = vec(640, 280 + 8 * math.sin(world.time * 1.5))
 		effects.glow(pos, 380, palette.amber, 0.3)
 		draw.sprite("art/hero_fall.svg", pos, { frames = 4, frame = math.floor(world.time * 6) % 4 + 1, scale = 2.4 })
 		kinds.ending.draw(self)

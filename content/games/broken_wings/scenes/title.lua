@@ -1,4 +1,5 @@
 -- The title.
+local hint = require("../hint")
 local palette = require("../palette")
 local scenes = require("@std/scenes")
 
@@ -41,14 +42,6 @@ kind "title" {
 	draw = function(_self: Entity)
 		write("Broken Wings", 76, 86, palette.cream, "bold")
 		write("A climb out of depression, and a fight with its voice", 196, 25, palette.lilac, "italic")
-		draw.rect(vec(640, 635), vec(560, 70), { color = "#0b0820a0", radius = 35, soft = 24, screen = true })
-		draw.text("Press Space, click or tap to begin", vec(640, 620), {
-			size = 26,
-			align = "center",
-			color = palette.cream,
-			shadow = palette.ink,
-			alpha = 0.9 + 0.1 * math.sin(world.time * 3),
-			screen = true,
-		})
+		hint.draw_banner("{confirm} to begin", vec(640, 635), 26, palette.cream)
 	end,
 }

@@ -6,8 +6,22 @@ require("@std/skills")
 
 -- The radius of the ring in both pictures.
 local ART_RADIUS = 124
+local DISC_ALPHA = 0.3
 
-kind "strike" { is = { "harm" }, sprite = "art/area_strike.svg", additive = true, layer = 15, lifetime = 0.25 }
+-- Without its flash it is the warning's disc, now full, in a firm ring.
+kind "strike" {
+	is = { "harm" },
+	scale = 1,
+	layer = 15,
+	lifetime = 0.25,
+
+	draw = function(self: Entity)
+		local radius = ART_RADIUS * self.scale
+		draw.circle(self.pos, radius, { color = palette.magenta, alpha = DISC_ALPHA })
+		draw.circle(self.pos, radius, { color = palette.pink, stroke = 8 })
+		draw.sprite("art/area_strike.svg", self.pos, { scale = self.scale, additive = true, alpha = draw.flashes() })
+	end,
+}
 
 kind "warning" {
 	sprite = "art/warning_ring.svg",
@@ -28,7 +42,7 @@ kind "warning" {
 
 	draw = function(self: Entity)
 		local share = (world.time - self.born) / self.seconds
-		draw.circle(self.pos, self.radius * share, { color = palette.magenta, alpha = 0.3 })
+		draw.circle(self.pos, self.radius * share, { color = palette.magenta, alpha = DISC_ALPHA })
 	end,
 }
 

@@ -26,17 +26,15 @@ kind "gaze" {
 	end,
 
 	draw = function(self: Entity)
-		local charge = { frames = 4, frame = math.floor(world.time * 14) % 4 + 1, additive = true }
+		local twinkle = math.floor(world.time * 14 * draw.flashes())
+		local charge = { frames = 4, frame = twinkle % 4 + 1, additive = true }
 		draw.sprite("art/boss_eye_charged.svg", self.pos, charge)
 		if self.beam == nil then
 			local first = self.pos + arena.heading(self.angle) * LENGTH
 			local last = self.pos + arena.heading(self.angle + self.sweep) * LENGTH
 			draw.polygon({ self.pos, first, last }, { color = palette.magenta, alpha = 0.17, layer = 1 })
-			draw.line(
-				self.pos,
-				first,
-				{ color = palette.pink, width = 3, alpha = 0.6 + 0.3 * math.sin(world.tick / 2) }
-			)
+			local flicker = 0.3 * math.sin(world.tick / 2) * draw.flashes()
+			draw.line(self.pos, first, { color = palette.pink, width = 3, alpha = 0.6 + flicker })
 		end
 	end,
 }

@@ -104,3 +104,15 @@ test("the gate leads to the fight, and only the bargains go along", { start = "c
 	expect({ world.first("flyer").can_dash, world.first("flyer").shielded }, { true, false })
 	expect(world.count({ "climber", "rock", "lantern" }), 0)
 end)
+
+-- A misspelt action is an error only when it is drawn.
+test("every sign and every bargain's help can be drawn", CLIMB, function()
+	for _, about in data("bargains.toml") do
+		spawn("sign", { text = about.climb_help })
+		spawn("sign", { text = about.fight_help })
+	end
+	for _, sign in world.all("sign") do
+		sign.pos = world.first("climber").pos
+	end
+	step(1)
+end)
