@@ -31,6 +31,8 @@ from synth import (
 )
 
 SEED = 11
+# Scales every peak. A jump, a star and a point often sound at once over the music, and their sum must not clip.
+GAIN = 0.55
 # A pentatonic scale in the music's key, so that jumps in any order make a tune.
 JUMP_NOTES = ("D4", "E4", "F#4", "A4", "B4")
 
@@ -108,8 +110,8 @@ def main() -> None:
     rng = np.random.default_rng(SEED)
     for name, (signal, peak) in effects(rng).items():
         echoing = reverb(rng, np.concatenate([signal, np.zeros_like(times(0.4))]), 0.5, 0.35)
-        encode(name, fade(band(echoing, 30, 9000), 0.002, 0.03), peak)
-    encode("music", music(rng), 0.7)
+        encode(name, fade(band(echoing, 30, 9000), 0.002, 0.03), GAIN * peak)
+    encode("music", music(rng), GAIN * 0.7)
 
 
 if __name__ == "__main__":

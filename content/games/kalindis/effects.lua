@@ -1,6 +1,10 @@
 -- The particles that several kinds share.
 local effects = {}
 
+local FLASH_SECONDS, FLASH_RADIUS = 0.3, 45
+-- The light of each recent burst of sparks. It is no particle, because only drawing knows how strong a flash may be.
+local flashes: { { pos: vector, color: Color, began: number } } = {}
+
 function effects.bubbles(pos: vector, count: number, speed: number)
 	particles.burst {
 		pos = pos,
@@ -28,18 +32,24 @@ function effects.sparks(pos: vector, color: Color, count: number)
 		color2 = color,
 		additive = true,
 	}
-	particles.burst {
-		pos = pos,
-		count = 1,
-		speed = 0,
-		size = 90,
-		grow = 3,
-		life = 0.3,
-		color = color,
-		alpha = 0.5,
-		soft = 1,
-		additive = true,
-	}
+	while flashes[1] and world.time - flashes[1].began >= FLASH_SECONDS do
+		table.remove(flashes, 1)
+	end
+	table.insert(flashes, { pos = pos, color = color, began = world.time })
 end
+
+on("draw", function()
+	for _, flash in flashes do
+		local share = (world.time - flash.began) / FLASH_SECONDS
+		if share < 1 then
+			local radius, alpha = FLASH_RADIUS * (1 + 2 * share), 0.5 * (1 - share * share) * draw.flashes()
+			draw.circle(
+				flash.pos,
+				radius,
+				{ color = flash.color, alpha = alpha, soft = radius, additive = true, layer = 50 }
+			)
+		end
+	end
+end)
 
 return effects

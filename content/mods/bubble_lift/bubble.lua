@@ -2,6 +2,8 @@
 local effects = require("@kalindis/effects")
 
 local LIFT, SECONDS, WARNING_SECONDS = vec(0, -520), 1.8, 0.5
+-- How much of its opacity a bubble loses over the warning, before it pops.
+local THINNING = 0.8
 
 kind "bubble" {
 	is = { "obstacle" },
@@ -29,7 +31,7 @@ local riding = {
 	end,
 	update = function(self: Entity): string?
 		local left = SECONDS - self.machine:time()
-		self.bubble.alpha = if left < WARNING_SECONDS and world.tick % 8 < 4 then 0.4 else 1
+		self.bubble.alpha = 1 - THINNING * math.clamp(1 - left / WARNING_SECONDS, 0, 1)
 		return if left <= 0 then "ready" else nil
 	end,
 	-- Stars are left for the jump out.

@@ -5,7 +5,7 @@ local slingshot = require("@std/slingshot")
 local READY, SPENT, DANGER, SAFE = "#ffffff", "#8793a8", "#ff5d73", "#5ff0b0"
 local TICKS_PER_DOT = 2
 -- A stick or keys have no place on the screen, so they get a small joystick in a corner.
-local CORNER, CORNER_RADIUS = vec(570, 1150), 70
+local CORNER, CORNER_RADIUS = vec(570, 1090), 70
 
 local function draw_flight(jellyfish: Entity, shot: vector)
 	local points, ends_on = flight.predict(jellyfish, shot)

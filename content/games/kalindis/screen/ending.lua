@@ -1,4 +1,5 @@
 -- The card that follows a death, and the retry.
+local legend = require("./legend")
 local score = require("../score")
 local tween = require("@std/tween")
 
@@ -46,6 +47,7 @@ kind "ending" {
 		draw.sprite("art/crown.svg", centre + vec(-40, 122), style {})
 		write(math.max(score.best, score.points), vec(30, 124), 40, GOLD)
 		draw.sprite("art/retry.svg", centre + vec(0, 260), style { scale = 1.1 + 0.05 * math.sin(world.time * 5) })
+		legend.draw({ "{retry} to try again" }, centre + vec(0, 410), self.shown)
 	end,
 }
 

@@ -2,7 +2,7 @@
 local score = require("../score")
 local shaft = require("../shaft")
 
-local GOLD, ICE, WAVE, SHADOW = "#ffd84a", "#bfe3ff", "#ff4fa3", "#06163a"
+local GOLD, ICE, WAVE, SHADOW = vec(1, 0.85, 0.29), "#bfe3ff", "#ff4fa3", "#06163a"
 local POP_SECONDS = 0.25
 local DASH = 32
 
@@ -15,11 +15,12 @@ end
 
 local function draw_score()
 	local pop = math.max(0, 1 - (world.time - score.scored_at) / POP_SECONDS)
+	local is_record = score.best > 0 and score.points > score.best
 	draw.text(score.points, vec(world.view.x / 2, 90 - 12 * pop), {
 		size = 96,
 		font = "bold",
 		anchor = vec(0.5, 0.5),
-		color = if pop > 0 or (score.best > 0 and score.points > score.best) then GOLD else "white",
+		color = if is_record then GOLD else vector.lerp(vector.one, GOLD, pop * draw.flashes()),
 		shadow = SHADOW,
 		screen = true,
 	})

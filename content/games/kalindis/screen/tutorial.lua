@@ -1,9 +1,15 @@
--- The title, and a lesson without words: a hand pulls and lets go, and a phantom jellyfish flies from star to star.
+-- The title, and a lesson: a hand pulls and lets go, and a phantom jellyfish flies from star to star.
+local legend = require("./legend")
 local slingshot = require("@std/slingshot")
 local tween = require("@std/tween")
 
-local LOGO, HAND, JOYSTICK_RADIUS = vec(0, -850), vec(360, 1040), 110
-local KEYS, PAD = vec(150, 1130), vec(590, 1130)
+local LOGO, HAND, JOYSTICK_RADIUS = vec(0, -850), vec(360, 990), 90
+local LEGEND_FOOT = vec(360, 1272)
+local CONTROLS: { [string]: { string } } = {
+	keys = { "{drag} back, and let go", "or hold {hold} and aim with {steer}" },
+	pad = { "Pull {stick} back, and let go" },
+	touch = { "{drag} back, and let go" },
+}
 -- The parts of one jump of the lesson, in seconds. The hand moves for the first part of the pull; a rest ends the lesson.
 local PULL, MOVE, FLY, REST = 1.1, 0.8, 0.7, 0.7
 local JUMPS = 2
@@ -53,8 +59,6 @@ local function draw_lesson(jellyfish: Entity)
 	local jump = math.min(math.floor(time / (PULL + FLY)), JUMPS - 1)
 	local from = if jump == 0 then jellyfish.pos else stars[jump].pos
 	draw_jump(jellyfish, from, stars[jump + 1].pos, time - jump * (PULL + FLY))
-	draw.sprite("art/keys.svg", KEYS, { scale = 0.75, alpha = 0.7, screen = true })
-	draw.sprite("art/pad.svg", PAD, { scale = 0.8, alpha = 0.7, screen = true })
 end
 
 local title = { alpha = 1 }
@@ -70,7 +74,10 @@ on("draw", function()
 		draw.sprite("art/logo.svg", LOGO + vec(0, 6 * math.sin(world.time * 1.5)), { alpha = title.alpha })
 	end
 	local jellyfish = world.first("jellyfish")
-	if jellyfish and jellyfish.jumps == 0 and not jellyfish.sling.pull then
-		draw_lesson(jellyfish)
+	if jellyfish and jellyfish.jumps == 0 then
+		if not jellyfish.sling.pull then
+			draw_lesson(jellyfish)
+		end
+		legend.draw(CONTROLS[input.device()], LEGEND_FOOT, 1)
 	end
 end)
