@@ -1,6 +1,10 @@
 //! Builds the shim in `native/` against the private headers of the Luau that mlua links.
 
 fn main() {
+    // Clippy links nothing, and so can check a target for which there is no C++ compiler here.
+    if cfg!(clippy) {
+        return;
+    }
     let flags = std::env::var("LUAU_CXXFLAGS").unwrap_or_default();
     let fuses = std::env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch != "x86_64");
     if fuses

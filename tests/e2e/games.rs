@@ -28,6 +28,22 @@ fn each_games_bot_gives_one_hash_with_native_code_on_or_off_and_under_verify_sta
 }
 
 #[test]
+fn the_number_of_cores_changes_no_hash() {
+    let desk = Desk::new();
+    // Large enough for each pass to be shared.
+    let main = "kind 'dot' { shape = circle(2), touch = { dot = function(self) self.vel = -self.vel end } }
+        kind 'fly' { update = function(self, dt) self.pos += self.vel * dt end }
+        kind 'shot' { shape = point(), touch = { dot = function(self) self:remove() end } }
+        on('start', function()
+            for name, count in { dot = 26000, fly = 90000, shot = 510000 } do spawner.scatter(name, { count = count, radius = 9000, speed = 90 }) end
+        end)";
+    desk.package("g", "", main);
+    let [one, three] = ["1", "3"]
+        .map(|cores| crate::Ran::of(desk.command("run g --ticks 5").env("RAYON_NUM_THREADS", cores)).ok().summary());
+    assert!(one == three && one["entities"].as_u64() < Some(626_000), "{one} {three}");
+}
+
+#[test]
 fn a_save_and_a_load_change_nothing_in_any_game() {
     let desk = Desk::new();
     for game in names_in("content/games") {

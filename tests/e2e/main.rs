@@ -2,8 +2,15 @@
 
 mod commands;
 mod docs;
+mod export;
 mod games;
+#[cfg(target_os = "linux")]
+mod phone;
 mod scenery;
+#[cfg(target_os = "linux")]
+mod screen;
+#[cfg(target_os = "linux")]
+mod shell;
 mod watch;
 #[cfg(target_os = "linux")]
 mod window;
@@ -42,6 +49,12 @@ struct Ran {
 }
 
 impl Ran {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap_or(-1), out, err }
+    }
+
     #[track_caller]
     fn ok(self) -> Self {
         assert_eq!(self.status, 0, "{}\n{}", self.out, self.err);
@@ -81,8 +94,13 @@ impl Desk {
     }
 
     /// `arguments` are split at spaces; one that starts with `@` is a path in the repository.
+    /// If the first starts with `./`, it is a program here to run in Reprise's place.
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_reprise"));
+        let (program, arguments) = match arguments.strip_prefix("./") {
+            Some(line) => line.split_once(' ').map_or((self.path(line), ""), |(name, rest)| (self.path(name), rest)),
+            None => (env!("CARGO_BIN_EXE_reprise").into(), arguments),
+        };
+        let mut command = Command::new(program);
         command.args(arguments.split_whitespace().map(|word| word.strip_prefix('@').map_or(word.into(), repository)));
         command.current_dir(self.0.path()).env("REPRISE_HOME", self.path("home")).env("XDG_RUNTIME_DIR", self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("REPRISE_SCRIPTS");
@@ -90,9 +108,7 @@ impl Desk {
     }
 
     fn run(&self, arguments: &str) -> Ran {
-        let output = self.command(arguments).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap_or(-1), out, err }
+        Ran::of(&mut self.command(arguments))
     }
 }
 

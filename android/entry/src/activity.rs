@@ -31,7 +31,9 @@ impl Activity {
 
     /// The game that the app was exported for, if it was.
     fn cartridge(&self) -> Result<Option<Cartridge>, Problem> {
-        let (Some(mut asset), mut bytes) = (self.0.asset_manager().open(c"game.reprise"), Vec::new()) else { return Ok(None) };
+        let (Some(mut asset), mut bytes) = (self.0.asset_manager().open(c"game.reprise"), Vec::new()) else {
+            return Ok(None);
+        };
         asset.read_to_end(&mut bytes).map_err(Problem::new)?;
         Cartridge::from_bytes(&bytes).map(Some)
     }
@@ -66,7 +68,9 @@ impl Platform for Activity {
     fn take_picked(&self) -> Option<PathBuf> {
         self.call(|env, it| {
             let path = env.call_method(it, jni_str!("takePicked"), jni_sig!("()Ljava/lang/String;"), &[])?.l()?;
-            (!path.is_null()).then(|| env.cast_local::<JString>(path)?.try_to_string(env).map(PathBuf::from)).transpose()
+            (!path.is_null())
+                .then(|| env.cast_local::<JString>(path)?.try_to_string(env).map(PathBuf::from))
+                .transpose()
         })
     }
 
@@ -87,7 +91,8 @@ fn android_main(app: AndroidApp) {
         eprintln!("error: {problem}");
         activity.call(|env, it| {
             let message = JString::from_str(env, problem.to_string())?;
-            env.call_method(it, jni_str!("complain"), jni_sig!("(Ljava/lang/String;)V"), &[JValue::Object(&message)])?.v()
+            env.call_method(it, jni_str!("complain"), jni_sig!("(Ljava/lang/String;)V"), &[JValue::Object(&message)])?
+                .v()
         });
         // The activity, and with it the process, must outlast the message.
         std::thread::sleep(std::time::Duration::from_secs(4));

@@ -80,7 +80,8 @@ impl App {
             last_input: Instant::now(),
         };
         problem.inspect(|problem| app.notices.warn(problem));
-        app.devices.is_mouse_a_finger = matches!(opening, Opening::Launcher(true) | Opening::Game(Launch { is_touch: true, .. }));
+        app.devices.is_mouse_a_finger =
+            matches!(opening, Opening::Launcher(true) | Opening::Game(Launch { is_touch: true, .. }));
         if app.devices.is_mouse_a_finger || app.platform.is_phone() {
             app.devices.in_use = Device::Touch;
         }
@@ -230,8 +231,10 @@ impl App {
     }
 
     fn is_game_running(&mut self) -> bool {
-        let is_held =
-            self.is_menu_open || self.is_hidden || self.tools.as_ref().is_some_and(|tools| tools.is_paused) || self.fault().is_some();
+        let is_held = self.is_menu_open
+            || self.is_hidden
+            || self.tools.as_ref().is_some_and(|tools| tools.is_paused)
+            || self.fault().is_some();
         !is_held && self.session.as_ref().is_some_and(|session| !session.is_replay_over())
     }
 
@@ -249,7 +252,9 @@ impl App {
     pub fn advance(&mut self) {
         let speed = match (&self.tools, &self.session) {
             (Some(tools), _) if !self.is_menu_open => tools.speed,
-            (_, Some(session)) if !self.is_menu_open => session.launch().map_or(session.pace, |_| self.preferences.speed as f32),
+            (_, Some(session)) if !self.is_menu_open => {
+                session.launch().map_or(session.pace, |_| self.preferences.speed as f32)
+            }
             _ => 1.0,
         };
         let (began, passed) = (Instant::now(), std::mem::replace(&mut self.clock.0, Instant::now()).elapsed());

@@ -81,8 +81,8 @@ impl Audio {
         self.set_music(None, 0.0);
         // kira may take half a second to end its stream.
         if let Some(mut manager) = self.manager.take() {
- manager.main_track().set_volume(Decibels::SILENCE, over(0.0));
- }
+            manager.main_track().set_volume(Decibels::SILENCE, over(0.0));
+        }
         (self.opening, self.last_try) = (None, None);
     }
 

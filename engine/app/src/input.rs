@@ -34,7 +34,9 @@ impl App {
                 EventType::AxisChanged(axis, ..) => {
                     let (name, [x, y]) = match axis {
                         Axis::LeftStickX | Axis::LeftStickY => ("left_stick", [Axis::LeftStickX, Axis::LeftStickY]),
-                        Axis::RightStickX | Axis::RightStickY => ("right_stick", [Axis::RightStickX, Axis::RightStickY]),
+                        Axis::RightStickX | Axis::RightStickY => {
+                            ("right_stick", [Axis::RightStickX, Axis::RightStickY])
+                        }
                         _ => continue,
                     };
                     let tilt = vec2(pads.gamepad(event.id).value(x), -pads.gamepad(event.id).value(y));
@@ -60,7 +62,8 @@ impl App {
         match code {
             KeyCode::Escape if is_new => self.back(),
             KeyCode::F11 if is_new => {
-                self.prefer("full_screen", &(!self.preferences.full_screen).into()).unwrap_or_else(|it| self.notices.warn(&it));
+                self.prefer("full_screen", &(!self.preferences.full_screen).into())
+                    .unwrap_or_else(|it| self.notices.warn(&it));
                 self.is_menu_open.then(|| self.show_menu(None));
             }
             _ if is_down && self.tool_key(code) => {}
@@ -88,7 +91,11 @@ impl App {
             return;
         } else if is_left && self.devices.is_mouse_a_finger {
             return self.touch(0, if is_down { TouchPhase::Started } else { TouchPhase::Ended }, pos);
-        } else if is_left && is_down && !self.is_menu_open && self.devices.is_on_pause_button(pos, self.pixels.as_vec2()) {
+        } else if is_left
+            && is_down
+            && !self.is_menu_open
+            && self.devices.is_on_pause_button(pos, self.pixels.as_vec2())
+        {
             return self.pause();
         }
         let place = self.listener().1;

@@ -22,7 +22,6 @@ mod window;
 
 use std::rc::Rc;
 
-pub use lifecycle::PUSHED;
 pub use platform::{Desktop, Orientation, Platform};
 use reprise_packages::Problem;
 use reprise_runtime::{Library, Playback};
@@ -75,7 +74,8 @@ pub enum Opening {
 pub fn open(library: Library, opening: Opening) -> Result<bool, Problem> {
     let _driver = reprise_render::load_driver();
     let no_display = |_| {
-        Problem::new("there is no display to open a window on").help("`reprise run GAME` plays without a window".to_string())
+        Problem::new("there is no display to open a window on")
+            .help("`reprise run GAME` plays without a window".to_string())
     };
     run(EventLoop::new().map_err(no_display)?, Box::new(Desktop), library, opening)
 }

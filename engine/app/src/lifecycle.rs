@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use reprise_packages::{Package, Problem};
+use reprise_runtime::PUSHED;
 
 use crate::app::App;
 use crate::{Launch, Opening};
 
 /// In the data folder: the id of the game that was on show when a phone put the program away.
 const SUSPENDED: &str = "suspended";
-/// The folder that `reprise dev --android` pushes to. Its file `launch` lists the ids of a game and its mods,
-/// each of which is a zip there.
-pub const PUSHED: &str = "dev";
 
 impl App {
     /// Pauses, saves and falls silent. After this, a kill loses nothing.
@@ -22,7 +20,11 @@ impl App {
         self.audio.close();
         self.devices.release_all();
         let is_in_earnest = self.session.as_ref().is_some_and(|session| session.is_in_earnest());
-        if is_in_earnest && !self.is_menu_open { self.pause() } else { self.keep() }
+        if is_in_earnest && !self.is_menu_open {
+            self.pause()
+        } else {
+            self.keep()
+        }
         if let Some(session) = self.session.as_mut().filter(|_| is_in_earnest && self.platform.is_phone()) {
             self.library.home.write(SUSPENDED, session.id().as_bytes()).unwrap_or_else(|it| self.notices.warn(&it));
         }
@@ -50,18 +52,18 @@ impl App {
             self.chosen = suspended;
             match self.launch_chosen(true) {
                 Ok(()) => {
- self.show_menu(Some("pause"));
- return Ok(());
- }
+                    self.show_menu(Some("pause"));
+                    return Ok(());
+                }
                 Err(problem) => self.notices.warn(&problem),
             }
         }
         match self.library.own_game.as_ref().map(|game| self.library.by_id(game.id())).transpose()? {
             Some(game) => self.program_for(game, Vec::new()).and_then(|it| self.open(Opening::Game(Launch::of(it)))),
             None => {
- self.show_menu(Some("launcher"));
- Ok(())
- }
+                self.show_menu(Some("launcher"));
+                Ok(())
+            }
         }
     }
 }

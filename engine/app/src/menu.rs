@@ -159,7 +159,8 @@ impl App {
         let replay = self.session.as_mut().and_then(|session| {
             let (pace, playback) = (session.pace, session.playback()?);
             let (now, (first, last)) = (playback.game.now(), playback.span().into_inner());
-            let ticks = [("tick", now), ("first", first), ("last", last)].map(|(name, it)| (name, f64::from(it).into()));
+            let ticks =
+                [("tick", now), ("first", first), ("last", last)].map(|(name, it)| (name, f64::from(it).into()));
             Some(Plain::record(ticks.into_iter().chain([("pace", f64::from(pace).into())])))
         });
         let numbers = self.preferences.levels().map(|(name, value, [least, most])| {

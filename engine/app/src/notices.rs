@@ -70,7 +70,8 @@ fn card(list: &mut DrawList, top: f32, tone: Tone, paragraphs: &[(&str, f32)]) -
 /// A bar along the bottom, for how much of a replay has played.
 pub(crate) fn draw_progress(list: &mut DrawList, share: f32) {
     for (share, color) in [(1.0, Color::BLACK.faded(0.5)), (share, Tone::Warning.color())] {
-        let (size, brush) = (vec2(list.view.x * share, 6.0), Brush { color, parallax: 0.0, layer: LAYER, ..Brush::default() });
+        let (size, brush) =
+            (vec2(list.view.x * share, 6.0), Brush { color, parallax: 0.0, layer: LAYER, ..Brush::default() });
         list.rect(&brush, Spot::new(vec2(size.x / 2.0, list.view.y - 3.0), 0.0, Vec2::ZERO), size, 0.0);
     }
 }

@@ -35,7 +35,9 @@ impl App {
             }
             "bind" => self.bind(text("name"), request.field("controls"))?,
             "release" => self.devices.release_all(),
-            "pace" => self.session.iter_mut().for_each(|it| it.pace = request.field("value").number().unwrap_or(1.0) as f32),
+            "pace" => {
+                self.session.iter_mut().for_each(|it| it.pace = request.field("value").number().unwrap_or(1.0) as f32)
+            }
             "seek" => {
                 let tick = request.field("tick").number().unwrap_or_default() as u32;
                 self.session.iter_mut().filter_map(Session::playback).for_each(|playback| playback.seek(tick));

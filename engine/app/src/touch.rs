@@ -155,7 +155,9 @@ impl Devices {
             let lettering = Lettering { face: Face::Bold, size: 17.0, width: Some(size.x), align: Align::Center };
             list.text(&Brush { alpha: 0.8, ..brush }, at(centre), label, &lettering, Vec2::splat(0.5));
         };
-        if self.in_use == Device::Touch || (self.in_use == Device::Keys && self.is_on_pause_button(self.pointer, window)) {
+        if self.in_use == Device::Touch
+            || (self.in_use == Device::Keys && self.is_on_pause_button(self.pointer, window))
+        {
             disc(list, pause_button(window), "II", false);
         }
         if self.in_use != Device::Touch {
@@ -166,7 +168,8 @@ impl Devices {
         let columns = buttons(actions, window).count().min(2) as f32 * unit * BUTTON_RADIUS * 2.3;
         for (name, x) in [("touch_left", reach * 1.6), ("touch_right", window.x - columns - reach * 1.6)] {
             let drives = |it: &Control| it.0 == name || (name == "touch_left" && THUMB.contains(&it.0));
-            let users: Vec<_> = actions.iter().filter(|it| it.controls.iter().any(drives)).map(Action::button_label).collect();
+            let users: Vec<_> =
+                actions.iter().filter(|it| it.controls.iter().any(drives)).map(Action::button_label).collect();
             match grip_on(Source::Control(name)) {
                 _ if users.is_empty() => {}
                 Some(grip) => {

@@ -48,7 +48,12 @@ pub(crate) struct Loop {
 }
 
 /// As [`crate::open`], on any platform's event loop.
-pub fn run(events: EventLoop<()>, platform: Box<dyn Platform>, library: Library, opening: Opening) -> Result<bool, Problem> {
+pub fn run(
+    events: EventLoop<()>,
+    platform: Box<dyn Platform>,
+    library: Library,
+    opening: Opening,
+) -> Result<bool, Problem> {
     let mut it = Loop::new(App::new(platform, library, opening)?);
     let ended = events.run_app(&mut it);
     it.app.keep();
@@ -82,7 +87,12 @@ impl Loop {
 
     fn make_window(&mut self, events: &ActiveEventLoop) -> Result<Window, Problem> {
         let offered = self.app.offered.as_ref().and_then(|launch| {
-            Some(reprise_script::Vm::load(&launch.program, &Default::default(), Default::default()).ok()?.settings().view)
+            Some(
+                reprise_script::Vm::load(&launch.program, &Default::default(), Default::default())
+                    .ok()?
+                    .settings()
+                    .view,
+            )
         });
         let view = self.app.game_view().or(offered).unwrap_or(vec2(1280.0, 720.0));
         let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
@@ -104,7 +114,8 @@ impl Loop {
 
     fn make_display(&mut self, events: &ActiveEventLoop) -> Result<(), Problem> {
         let window = self.window.take().map_or_else(|| self.make_window(events).map(Arc::new), Ok)?;
-        self.display = Some(Display::new(self.window.insert(window).clone(), self.meter.is_none()).map_err(Problem::new)?);
+        self.display =
+            Some(Display::new(self.window.insert(window).clone(), self.meter.is_none()).map_err(Problem::new)?);
         self.measure();
         self.app.is_stale = true;
         self.app.wake();
@@ -151,7 +162,7 @@ impl Loop {
             self.app.advance();
             display.draw(&mut self.app);
             self.pads.get_or_init(|| Gilrs::new().ok());
- return;
+            return;
         };
         self.app.step_game();
         let ticked = start.elapsed();

@@ -40,7 +40,9 @@ pub enum Command {
     #[command(after_help = "Examples:\n  reprise dev my_game\n  reprise dev my_mod --android")]
     Dev(Dev),
     /// Play without a window or sound, as fast as possible; leaves user data alone
-    #[command(after_help = "Examples:\n  reprise run kalindis --bot play --record best.replay\n  reprise run my_game --ticks 600 --screenshot shot.png")]
+    #[command(
+        after_help = "Examples:\n  reprise run kalindis --bot play --record best.replay\n  reprise run my_game --ticks 600 --screenshot shot.png"
+    )]
     Run(Run),
     /// Run a replay and check its hashes
     #[command(after_help = "Example:\n  reprise replay best.replay --show")]
@@ -58,10 +60,16 @@ pub enum Command {
         filter: Option<String>,
     },
     /// Make a working package to start from
-    #[command(subcommand, after_help = "Examples:\n  reprise new game my_game\n  reprise new mod my_mod --game kalindis")]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  reprise new game my_game\n  reprise new mod my_mod --game kalindis"
+    )]
     New(New),
     /// List, install and switch mods
-    #[command(subcommand, after_help = "Examples:\n  reprise mods install pearls-1.0.0.zip\n  reprise mods enable moth_light")]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  reprise mods install pearls-1.0.0.zip\n  reprise mods enable moth_light"
+    )]
     Mods(Mods),
     /// Show, export and import leaderboards
     #[command(subcommand, after_help = "Example:\n  reprise scores export kalindis 1 best.replay")]
@@ -76,7 +84,9 @@ pub enum Command {
         output: Option<PathBuf>,
     },
     /// Make a stand-alone game: one program, or an Android project
-    #[command(after_help = "Examples:\n  reprise export my_game\n  reprise export my_game --runtime reprise.exe\n  reprise export my_game --android --id com.example.my_game")]
+    #[command(
+        after_help = "Examples:\n  reprise export my_game\n  reprise export my_game --runtime reprise.exe\n  reprise export my_game --android --id com.example.my_game"
+    )]
     Export(Export),
     /// Print a script that makes a shell complete these commands
     #[command(after_help = "Example:\n  reprise completions bash > ~/.local/share/bash-completion/completions/reprise")]

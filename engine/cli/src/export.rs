@@ -32,7 +32,8 @@ pub fn export(library: &Library, arguments: &Export) -> Outcome {
     let runtime = arguments.runtime.clone().map_or_else(std::env::current_exe, Ok).map_err(Problem::new)?;
     let ending = runtime.extension().filter(|ending| ending.eq_ignore_ascii_case("exe")).map_or("", |_| ".exe");
     let usual = PathBuf::from(format!("{}{ending}", game.id()));
-    let path = arguments.output.clone().unwrap_or(if usual.is_dir() { format!("{}-game", game.id()).into() } else { usual });
+    let path =
+        arguments.output.clone().unwrap_or(if usual.is_dir() { format!("{}-game", game.id()).into() } else { usual });
     if path.canonicalize().is_ok_and(|path| runtime.canonicalize().is_ok_and(|runtime| runtime == path)) {
         return Err(Problem::new(format!("{} is the program that it would be made from", path.display())));
     }

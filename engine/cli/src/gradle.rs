@@ -22,7 +22,8 @@ fn application_id(game: &Package, given: Option<&str>) -> Result<String, Problem
     let lead = if own.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "g" };
     let id = given.map_or_else(|| format!("org.reprise.game.{lead}{own}"), String::from);
     let is_name = |part: &str| {
-        part.starts_with(|c: char| c.is_ascii_alphabetic()) && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        part.starts_with(|c: char| c.is_ascii_alphabetic())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
     let help = "it is two or more names joined by dots, each a letter and then letters, digits or _".to_string();
     let is_valid = id.contains('.') && id.split('.').all(is_name);
@@ -39,10 +40,14 @@ fn string_resource(text: &str) -> String {
 /// The middle of the game's icon, or failing that of its cover.
 fn icon(game: &Package) -> Result<Option<File>, Problem> {
     let names = ["icon.svg", "icon.png", "cover.svg", "cover.png"];
-    let Some((name, file)) = names.into_iter().find_map(|name| Some((name, game.files.get(name)?))) else { return Ok(None) };
+    let Some((name, file)) = names.into_iter().find_map(|name| Some((name, game.files.get(name)?))) else {
+        return Ok(None);
+    };
     let failed = |cause: String| Problem::new(cause).in_file(game.id(), name);
-    let picture = Picture::decode(&Asset { name: name.into(), hash: file.hash, bytes: Rc::new(file.clone()) }).map_err(failed)?;
-    let size = (picture.size / picture.size.min_element() * ICON as f32).as_uvec2().map(|side| side.clamp(ICON, 8 * ICON));
+    let picture =
+        Picture::decode(&Asset { name: name.into(), hash: file.hash, bytes: Rc::new(file.clone()) }).map_err(failed)?;
+    let size =
+        (picture.size / picture.size.min_element() * ICON as f32).as_uvec2().map(|side| side.clamp(ICON, 8 * ICON));
     let (corner, mut png) = ((size - ICON) / 2, Cursor::new(Vec::new()));
     let mut square = imageops::crop_imm(&picture.rasterise(size), corner.x, corner.y, ICON, ICON).to_image();
     for image::Rgba([channels @ .., alpha]) in square.pixels_mut() {

@@ -8,6 +8,7 @@ mod mods;
 mod new;
 mod outcome;
 mod phone;
+#[cfg_attr(not(feature = "window"), path = "headless.rs")]
 mod play;
 mod replay;
 mod run;

@@ -53,7 +53,11 @@ struct Summary<'a> {
 
 /// A bar for work of that many steps, or a count. It shows only on a terminal, and goes when it is dropped.
 pub fn progress(steps: Option<u64>, what: &str) -> ProgressBar {
-    let template = if steps.is_some() { "{bar:30} {human_pos} of {human_len} {msg}, {eta} left" } else { "{spinner} {human_pos} {msg}" };
+    let template = if steps.is_some() {
+        "{bar:30} {human_pos} of {human_len} {msg}, {eta} left"
+    } else {
+        "{spinner} {human_pos} {msg}"
+    };
     let bar = ProgressBar::with_draw_target(steps, ProgressDrawTarget::stderr_with_hz(8));
     let style = ProgressStyle::with_template(template).expect("the template is sound");
     bar.with_style(style).with_message(what.to_string()).with_finish(ProgressFinish::AndClear)

@@ -5,9 +5,8 @@
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use reprise_app::PUSHED;
 use reprise_packages::{Package, Problem};
-use reprise_runtime::{Library, LiveFiles};
+use reprise_runtime::{Library, LiveFiles, PUSHED};
 
 use crate::arguments::Packages;
 use crate::outcome::{Outcome, Status, say};
@@ -22,7 +21,8 @@ fn unusable(error: std::io::Error) -> Problem {
 fn adb(arguments: &[&str]) -> Result<(), Problem> {
     let output = Command::new("adb").args(arguments).output().map_err(unusable)?;
     let said = String::from_utf8_lossy(&output.stderr) + String::from_utf8_lossy(&output.stdout);
-    let help = "connect one phone with USB debugging on, and install the app with `android/make-apk install`".to_string();
+    let help =
+        "connect one phone with USB debugging on, and install the app with `android/make-apk install`".to_string();
     if output.status.success() { Ok(()) } else { Err(Problem::new(format!("adb: {}", said.trim())).help(help)) }
 }
 

@@ -1,7 +1,11 @@
-//! The commands that open a window: the launcher, `play` and `dev`.
+//! What needs a graphics device: the launcher, `play`, `dev`, a replay on show and a screenshot.
+
+use std::path::Path;
 
 use reprise_app::{Launch, Opening};
-use reprise_runtime::{Library, Preferences};
+use reprise_packages::Problem;
+use reprise_runtime::{Library, Playback, Preferences};
+use reprise_scene::DrawList;
 
 use crate::arguments::{Play, plain};
 use crate::outcome::{Outcome, Status};
@@ -25,4 +29,12 @@ pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
         frames: arguments.frames,
     };
     reprise_app::open(library, Opening::Game(launch)).map(Status::failing_if)
+}
+
+pub fn show(library: Library, playback: Playback) -> Outcome {
+    reprise_app::open(library, Opening::Replay(Box::new(playback))).map(Status::failing_if)
+}
+
+pub fn screenshot(list: &DrawList, path: &Path) -> Result<(), Problem> {
+    reprise_render::screenshot(list, path).map_err(Problem::new)
 }

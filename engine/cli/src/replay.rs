@@ -4,7 +4,7 @@ use reprise_packages::Problem;
 use reprise_runtime::{Library, Playback, Replay, Setup, Verdict};
 
 use crate::arguments;
-use crate::outcome::{Outcome, Status, Transcript};
+use crate::outcome::{Outcome, Transcript};
 
 pub fn replay(library: Library, arguments: &arguments::Replay) -> Outcome {
     let (replay, given) = (Replay::read(&arguments.file)?, arguments.packages.iter().map(|name| library.find(name)));
@@ -15,7 +15,7 @@ pub fn replay(library: Library, arguments: &arguments::Replay) -> Outcome {
         eprintln!("warning: since this replay was made, {change}; its inputs play on under the code as it is now");
     }
     if arguments.show {
-        return reprise_app::open(library, reprise_app::Opening::Replay(Box::new(playback))).map(Status::failing_if);
+        return crate::play::show(library, playback);
     }
     let mut transcript = Transcript::new(Some((playback.span().end() - playback.span().start()).into()), true);
     while !playback.is_over() {

@@ -114,7 +114,7 @@ fn write_files(game: &mut Game, arguments: &Run) -> Result<(), Problem> {
     }
     if let Some(path) = &arguments.screenshot {
         game.draw();
-        reprise_render::screenshot(&game.stage().borrow().list, path).map_err(Problem::new)?;
+        crate::play::screenshot(&game.stage().borrow().list, path)?;
     }
     Ok(())
 }

@@ -31,7 +31,12 @@ impl Slab {
     fn new(bounds: Bounds, mover: Option<Mover>, reach: f32) -> Self {
         let room = (bounds.padded(reach).padded(0.0).size() - bounds.size()).length() / 2.0;
         let Some(mover) = mover.filter(|mover| mover.depth.is_none()) else {
-            return Self { centre: bounds.min.midpoint(bounds.max), back: Vec2::X, half: bounds.size() / 2.0, radius: room };
+            return Self {
+                centre: bounds.min.midpoint(bounds.max),
+                back: Vec2::X,
+                half: bounds.size() / 2.0,
+                radius: room,
+            };
         };
         let core = mover.shape.corners().iter().fold(Bounds::EMPTY, |all, it| all.join(Bounds::between(*it, *it)));
         let (facing, swing) = (mover.facing.as_vec2(), mover.turn.abs() as f32 * mover.shape.reach());
@@ -75,7 +80,8 @@ impl Cover {
             let (cells, budget) = (Box::new([0; _]), 2 * (SIDE * SIDE) as i64);
             let mut cover = Self { cells, cells_per_unit: cell.recip(), slabs: Vec::new(), budget };
             for (item, Bounds { min, max }) in padded().enumerate() {
-                let (mark, slab) = (u8::try_from(item + 1).unwrap_or(SHARED), Slab::new(boxes[item], mover(item), reach));
+                let (mark, slab) =
+                    (u8::try_from(item + 1).unwrap_or(SHARED), Slab::new(boxes[item], mover(item), reach));
                 cover.slabs.extend((mark != SHARED).then_some(slab));
                 let ends = [min, max].map(|end| (end * cover.cells_per_unit + ROUNDER - ROUNDER).as_ivec2());
                 cover.trace(ends, SMALL, (mark, &slab))?;
@@ -125,12 +131,18 @@ impl Cover {
         // All of a block is looked up first, so that the loop over its points has no branch to mispredict.
         for (block, first) in points.chunks(256).zip((0..).step_by(256)) {
             let ((eights, rest), mut cells, mut marks) = (block.as_chunks::<8>(), [0u16; 256], [0u8; 256]);
-            cells.as_chunks_mut().0.iter_mut().zip(eights).for_each(|(out, eight)| *out = self.cells_of::<ACROSS>(eight));
+            cells
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(eights)
+                .for_each(|(out, eight)| *out = self.cells_of::<ACROSS>(eight));
             (eights.len() * 8..).zip(rest).for_each(|(at, point)| cells[at] = self.cells_of::<ACROSS>(&[*point; 8])[0]);
             marks.iter_mut().zip(cells).for_each(|(mark, cell)| *mark = self.cells[usize::from(cell)]);
             marks[block.len()..].fill(0);
             for (sixty_four, start) in cast::<_, [[u8x16; 4]; 4]>(marks).iter().zip((0..).step_by(64)) {
-                let clear = |word: u64, marks: &u8x16| word << 16 | u64::from(marks.simd_eq(u8x16::splat(0)).to_bitmask());
+                let clear =
+                    |word: u64, marks: &u8x16| word << 16 | u64::from(marks.simd_eq(u8x16::splat(0)).to_bitmask());
                 let mut word = !sixty_four.iter().rfold(0, clear);
                 while word != 0 {
                     let at = start + word.trailing_zeros() as usize;

@@ -52,7 +52,10 @@ pub(crate) fn describe(
 pub fn load_driver() -> impl Sized {
     std::thread::spawn(|| {
         let backends = wgpu::Backends::PRIMARY & wgpu::Backends::from_env().unwrap_or_default();
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() });
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+            backends,
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        });
         pollster::block_on(instance.enumerate_adapters(backends))
     })
 }

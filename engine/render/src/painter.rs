@@ -93,11 +93,18 @@ impl Painter {
         (described.vertex.buffers, described.primitive.topology) = (&buffers, wgpu::PrimitiveTopology::TriangleStrip);
         let layouts = [layout(gpu, &[UNIFORM, TABLE]), layout(gpu, &[PICTURE, FILTERING])];
         let bind_group_layouts = &layouts.each_ref().map(Some);
-        let both = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+        let both = gpu
+            .device
+            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
         let pipelines = [["vertex", "fragment"], ["plain_vertex", "plain_fragment"]].map(|[first, second]| {
             let vertex = wgpu::VertexState { entry_point: Some(first), ..described.vertex.clone() };
             let fragment = described.fragment.clone().map(|it| wgpu::FragmentState { entry_point: Some(second), ..it });
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor { layout: Some(&both), vertex, fragment, ..described.clone() })
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                layout: Some(&both),
+                vertex,
+                fragment,
+                ..described.clone()
+            })
         });
         let [frame, page] = layouts;
         let (styles, atlas) = (Table::new(gpu, frame, size_of::<[Vec4; 2]>()), Atlas::new(gpu, page));
@@ -211,7 +218,8 @@ impl Painter {
             gpu.queue.write_buffer(buffer, u64::from(done) * size_of::<Instance>() as u64, bytemuck::cast_slice(run));
             for part in run.chunks(if is_one_picture { run.len() } else { 1 }) {
                 let (last, end) = (self.calls.len() - 1, done + part.len() as u32);
-                let ((page, is_plain), call) = (needs.get(part[0].style as usize).copied().unwrap_or_default(), &mut self.calls[last]);
+                let ((page, is_plain), call) =
+                    (needs.get(part[0].style as usize).copied().unwrap_or_default(), &mut self.calls[last]);
                 match page.filter(|page| *page != call.page) {
                     Some(page) => self.calls.push(Call { page, is_plain, instances: done..end }),
                     None => (call.is_plain, call.instances.end) = (call.is_plain & is_plain, end),
@@ -247,7 +255,8 @@ impl Painter {
         let (Some(styles), Some(instances)) = (self.styles.group(), &self.instances) else { return };
         pass.set_bind_group(0, styles, &[]);
         let within = |all: &Range<u32>| all.start.max(stretch.start)..all.end.min(stretch.end);
-        for (call, range) in self.calls.iter().map(|call| (call, within(&call.instances))).filter(|it| !it.1.is_empty()) {
+        for (call, range) in self.calls.iter().map(|call| (call, within(&call.instances))).filter(|it| !it.1.is_empty())
+        {
             pass.set_pipeline(&self.pipelines[usize::from(call.is_plain)]);
             pass.set_bind_group(1, &self.atlas.pages[call.page as usize].group, &[]);
             // An offset, since OpenGL ES has no first instance.

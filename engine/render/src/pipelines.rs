@@ -69,7 +69,8 @@ impl Pipelines {
     /// `format` is the final target's.
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
         let shadows = [texture(TextureSampleType::Depth), BindingType::Sampler(wgpu::SamplerBindingType::Comparison)];
-        let layouts = [&[UNIFORM, TABLE][..], &[UNIFORM, PICTURE, PICTURE, FILTERING], &shadows].map(|it| layout(gpu, it));
+        let layouts =
+            [&[UNIFORM, TABLE][..], &[UNIFORM, PICTURE, PICTURE, FILTERING], &shadows].map(|it| layout(gpu, it));
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("scenery.wgsl"));
         let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Float32x4];
         let figure = wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4];

@@ -44,7 +44,8 @@ impl Screen {
                     Some(format) => config.format = format,
                     None => config.view_formats.push(config.format.remove_srgb_suffix()),
                 }
-                config.present_mode = if keeps_pace { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+                config.present_mode =
+                    if keeps_pace { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
                 #[cfg(target_os = "linux")]
                 let shared_memory = SharedMemory::new(&gpu, window.clone()).inspect(|_| config.format = FORMAT);
                 Ok(Self {

@@ -20,11 +20,13 @@ pub(crate) struct SharedMemory {
 }
 
 impl SharedMemory {
-    /// `None` unless the device is Vulkan in software and the window is X11's.
+    /// `None` unless the device is Vulkan in software and the window is X11's, or if `$WGPU_BACKEND` has made the choice.
     pub fn new(gpu: &Gpu, window: Window) -> Option<Self> {
         let about = gpu.adapter.get_info();
         let is_wanted = about.device_type == wgpu::DeviceType::Cpu && about.backend == wgpu::Backend::Vulkan;
-        let context = is_wanted.then(|| softbuffer::Context::new(window.clone()))?.ok()?;
+        let context = (is_wanted && wgpu::Backends::from_env().is_none())
+            .then(|| softbuffer::Context::new(window.clone()))?
+            .ok()?;
         Some(Self { surface: softbuffer::Surface::new(&context, window).ok()?, target: None })
     }
 

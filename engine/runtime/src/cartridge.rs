@@ -50,7 +50,8 @@ impl Cartridge {
 
     /// It as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let files = |it: &Arc<Package>| it.files.iter().map(|(path, file)| (path.clone(), file.as_ref().into())).collect();
+        let files =
+            |it: &Arc<Package>| it.files.iter().map(|(path, file)| (path.clone(), file.as_ref().into())).collect();
         container::encode(&self.packages.iter().map(files).collect::<Contents>())
     }
 

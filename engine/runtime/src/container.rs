@@ -14,8 +14,13 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const MAGIC: &[u8] = b"REPRISE";
 const MAX_BYTES: usize = 2 << 30;
-const SORTS: [(u8, &str); 5] =
-    [(b's', "a save"), (b'r', "a replay"), (b'd', "a game's stored data"), (b'l', "a leaderboard"), (b'x', "an exported game")];
+const SORTS: [(u8, &str); 5] = [
+    (b's', "a save"),
+    (b'r', "a replay"),
+    (b'd', "a game's stored data"),
+    (b'l', "a leaderboard"),
+    (b'x', "an exported game"),
+];
 
 /// Something that is stored in a file of its own.
 pub(crate) trait Stored: Serialize + DeserializeOwned {

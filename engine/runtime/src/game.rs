@@ -224,7 +224,8 @@ impl Game {
     }
 
     fn finish_tick(&mut self, tick: Tick) {
-        let (restart, is_keyframe, is_close) = (self.collect_output(), self.history.is_due(tick), self.setup.record_closely);
+        let (restart, is_keyframe, is_close) =
+            (self.collect_output(), self.history.is_due(tick), self.setup.record_closely);
         self.collect_keyframe(is_keyframe);
         let Some((blueprint, vm)) = self.vm.as_mut().and_then(|vm| Some((vm.blueprint()?, vm))) else { return };
         if is_close {

@@ -8,6 +8,10 @@ use reprise_script::Store;
 use crate::Cartridge;
 use crate::container::{self, Stored};
 
+/// The folder in a phone's data that `reprise dev --android` pushes to. Its file `launch` lists the ids of a game
+/// and its mods, each of which is a zip there.
+pub const PUSHED: &str = "dev";
+
 impl Stored for Store {
     const SORT: u8 = b'd';
     const VERSION: u32 = 1;
@@ -22,8 +26,9 @@ impl Home {
     pub fn find(cartridge: Option<&Cartridge>) -> Self {
         let game = cartridge.and_then(|it| it.packages.first());
         let name = game.map_or("Reprise".into(), |game| format!("Reprise-{}", game.id()));
-        let platform =
-            || directories::ProjectDirs::from("", "", &name).map_or_else(|| ".reprise".into(), |it| it.data_dir().into());
+        let platform = || {
+            directories::ProjectDirs::from("", "", &name).map_or_else(|| ".reprise".into(), |it| it.data_dir().into())
+        };
         Self(std::env::var_os("REPRISE_HOME").filter(|path| !path.is_empty()).map_or_else(platform, PathBuf::from))
     }
 

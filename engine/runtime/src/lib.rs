@@ -23,7 +23,7 @@ mod twin;
 pub use bundle::{bundled, licences};
 pub use cartridge::Cartridge;
 pub use game::{Game, OnError, Report, Setup, Start};
-pub use home::Home;
+pub use home::{Home, PUSHED};
 pub use library::Library;
 pub use live::LiveFiles;
 pub use preferences::Preferences;

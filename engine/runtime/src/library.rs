@@ -37,7 +37,8 @@ impl Library {
         let bundled = folders.filter_map(|folder| embedded(&format!("content/{folder}")).ok()).map(Arc::new);
         let mut built_in = cartridge.map(|it| it.packages).unwrap_or_default();
         let own_game = built_in.first().cloned();
-        let belongs = |it: &Arc<Package>| own_game.as_ref().is_none_or(|own| it.manifest.game.as_deref() == Some(own.id()));
+        let belongs =
+            |it: &Arc<Package>| own_game.as_ref().is_none_or(|own| it.manifest.game.as_deref() == Some(own.id()));
         built_in.extend(bundled.filter(belongs));
         Self { home, own_game, built_in }
     }

@@ -30,7 +30,8 @@ impl Home {
     /// The replays in one of its folders, the newest first.
     fn replays_in(&self, folder: &str) -> Vec<(SystemTime, PathBuf)> {
         let files = self.path(folder).read_dir().into_iter().flatten().flatten();
-        let mut files: Vec<_> = files.filter_map(|it| Some((it.metadata().ok()?.modified().ok()?, it.path()))).collect();
+        let mut files: Vec<_> =
+            files.filter_map(|it| Some((it.metadata().ok()?.modified().ok()?, it.path()))).collect();
         files.retain(|(_, path)| path.extension().is_some_and(|ending| ending == "replay"));
         files.sort_by(|a, b| b.cmp(a));
         files

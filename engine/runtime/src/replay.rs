@@ -230,8 +230,7 @@ impl Playback {
         let pulse_differs = pulse.is_some_and(|pulse| self.game.vm().is_some_and(|vm| vm.pulse() != *pulse));
         let hash =
             recording.hashes.binary_search_by_key(&now, |(tick, _)| *tick).ok().map(|place| recording.hashes[place].1);
-        let holds =
-            |game: &mut Game| hash.is_none_or(|hash| game.hash() == Ok(hash));
+        let holds = |game: &mut Game| hash.is_none_or(|hash| game.hash() == Ok(hash));
         let mut agrees = self.verdict != Verdict::Faithful || holds(&mut self.game);
         for (_, id) in recording.stops.iter().filter(|(tick, _)| *tick == now) {
             self.game.go_on_with(Rc::new(self.game.program().without(id)));

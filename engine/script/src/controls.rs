@@ -21,12 +21,29 @@ pub const THUMB: [&str; 4] = ["thumb_up", "thumb_left", "thumb_down", "thumb_rig
 
 /// The labels that do not follow from a name.
 const LABELS: [(&str, &str); 23] = [
-    ("up", "↑"), ("down", "↓"), ("left", "←"), ("right", "→"), ("wasd", "W A S D"), ("dpad", "D-pad"),
-    ("bracket_left", "["), ("bracket_right", "]"),
-    ("mouse_left", "Left click"), ("mouse_right", "Right click"), ("mouse_middle", "Middle click"),
-    ("pad_up", "D-pad ↑"), ("pad_down", "D-pad ↓"), ("pad_left", "D-pad ←"), ("pad_right", "D-pad →"), ("pad_back", "Back"),
-    ("touch", "Tap"), ("touch_left", "Left thumb"), ("touch_right", "Right thumb"),
-    ("thumb_up", "Left thumb ↑"), ("thumb_down", "Left thumb ↓"), ("thumb_left", "Left thumb ←"), ("thumb_right", "Left thumb →"),
+    ("up", "↑"),
+    ("down", "↓"),
+    ("left", "←"),
+    ("right", "→"),
+    ("wasd", "W A S D"),
+    ("dpad", "D-pad"),
+    ("bracket_left", "["),
+    ("bracket_right", "]"),
+    ("mouse_left", "Left click"),
+    ("mouse_right", "Right click"),
+    ("mouse_middle", "Middle click"),
+    ("pad_up", "D-pad ↑"),
+    ("pad_down", "D-pad ↓"),
+    ("pad_left", "D-pad ←"),
+    ("pad_right", "D-pad →"),
+    ("pad_back", "Back"),
+    ("touch", "Tap"),
+    ("touch_left", "Left thumb"),
+    ("touch_right", "Right thumb"),
+    ("thumb_up", "Left thumb ↑"),
+    ("thumb_down", "Left thumb ↓"),
+    ("thumb_left", "Left thumb ←"),
+    ("thumb_right", "Left thumb →"),
 ];
 
 const DEFAULT_ACTIONS: [(&str, &str); 9] = [
@@ -156,7 +173,8 @@ impl Action {
         for at in order {
             let action = &mut actions[at];
             let way = (0..4).find(|way| CROSSES.iter().any(|(_, buttons)| has(action, buttons[*way])));
-            let sideways = way.filter(|way| has_directions && (way % 2 == 1 || action.name.contains(CROSSES[1].1[*way])));
+            let sideways =
+                way.filter(|way| has_directions && (way % 2 == 1 || action.name.contains(CROSSES[1].1[*way])));
             let control = match sideways {
                 _ if action.is_directional() => (!sticks.is_empty()).then(|| sticks.remove(0)),
                 Some(way) => Some(THUMB[way]),
@@ -196,7 +214,9 @@ impl Action {
 
     /// Its first control on a device, in words, or failing that on another.
     pub fn prompt(&self, device: Device) -> String {
-        let first = [device, Device::Keys, Device::Touch, Device::Pad].into_iter().find_map(|it| self.on(it).into_iter().next());
+        let first = [device, Device::Keys, Device::Touch, Device::Pad]
+            .into_iter()
+            .find_map(|it| self.on(it).into_iter().next());
         first.map_or("nothing".into(), |(_, label)| label)
     }
 }

@@ -17,7 +17,9 @@ use crate::luau::{Lua, MAX_MEMORY, Machine, Pinned};
 use crate::modules::Realm;
 use crate::program::GAME;
 use crate::state::Base;
-use crate::{Blueprint, Conflict, Draft, Failure, Finish, Input, Output, Plain, Program, Setting, Settings, Snapshot, Store};
+use crate::{
+    Blueprint, Conflict, Draft, Failure, Finish, Input, Output, Plain, Program, Setting, Settings, Snapshot, Store,
+};
 
 pub(crate) const TICK_SECONDS: u32 = 1;
 /// For loading, and for "start", which may build a whole level.

@@ -213,7 +213,8 @@ impl Entities {
     /// The living entities that have a component and no parent, by id.
     pub fn roots_with<T: hecs::Component>(&self) -> Vec<Handle> {
         let mut query = self.ecs.query::<hecs::Without<hecs::With<hecs::Entity, &T>, &Child>>();
-        let mut handles: Vec<_> = query.iter().map(|entity| self.handle(entity.id())).filter(|it| self.alive(*it)).collect();
+        let mut handles: Vec<_> =
+            query.iter().map(|entity| self.handle(entity.id())).filter(|it| self.alive(*it)).collect();
         handles.sort_unstable();
         handles
     }
@@ -317,7 +318,8 @@ impl Entities {
         }
         self.set_part(handle, forces(&form));
         let members = &mut self.members[self.slots[handle.slot as usize].kind.index()];
-        (members.may_be_solid, members.reach) = (members.may_be_solid | form.solid, members.reach.max(reach(&form, self.is_3d)));
+        (members.may_be_solid, members.reach) =
+            (members.may_be_solid | form.solid, members.reach.max(reach(&form, self.is_3d)));
         members.may_be_rigid |= form.rigid;
         let place = if old as usize >= self.members.len() { Some(old) } else { self.free_forms.pop() };
         let place = place.unwrap_or_else(|| {

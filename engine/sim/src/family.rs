@@ -179,7 +179,9 @@ impl World {
     fn each_descendant(&mut self, root: Handle, place: impl Fn(&mut Self, Handle, Frame) -> Frame) {
         let mut parents = vec![root];
         while let Some(parent) = parents.pop() {
-            let Some(children) = self.children.get(&parent).map(|all| Vec::from_iter(all.iter().copied())) else { continue };
+            let Some(children) = self.children.get(&parent).map(|all| Vec::from_iter(all.iter().copied())) else {
+                continue;
+            };
             let frame = self.frame(parent);
             for &child in &children {
                 let next = place(self, child, frame);

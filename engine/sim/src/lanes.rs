@@ -25,6 +25,16 @@ fn spawn<const NUMBER: u8>(
 
 /// Spawns into each lane. The first is for kinds that have none of their own.
 pub(crate) const LANES: [Spawn; 12] = [
-    spawn::<0>, spawn::<1>, spawn::<2>, spawn::<3>, spawn::<4>, spawn::<5>, spawn::<6>, spawn::<7>, spawn::<8>, spawn::<9>,
-    spawn::<10>, spawn::<11>,
+    spawn::<0>,
+    spawn::<1>,
+    spawn::<2>,
+    spawn::<3>,
+    spawn::<4>,
+    spawn::<5>,
+    spawn::<6>,
+    spawn::<7>,
+    spawn::<8>,
+    spawn::<9>,
+    spawn::<10>,
+    spawn::<11>,
 ];

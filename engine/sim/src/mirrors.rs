@@ -60,13 +60,19 @@ impl Rows<'_> {
     #[inline]
     pub fn push(&self, copies: &impl Mirrors) {
         let placements = self.poses.iter().zip(&*self.velocities);
-        self.mirrors.iter().zip(placements).for_each(|(mirror, (pose, velocity))| copies.push(mirror.0, pose, velocity));
+        self.mirrors
+            .iter()
+            .zip(placements)
+            .for_each(|(mirror, (pose, velocity))| copies.push(mirror.0, pose, velocity));
     }
 }
 
 /// Shares a pass over an archetype among the cores.
 #[inline]
-pub(crate) fn each_rows<Done: Send>(archetype: &hecs::Archetype, work: impl Fn(Rows) -> Done + Send + Sync) -> Vec<Done> {
+pub(crate) fn each_rows<Done: Send>(
+    archetype: &hecs::Archetype,
+    work: impl Fn(Rows) -> Done + Send + Sync,
+) -> Vec<Done> {
     let (mut before, mut poses) = (column::<&mut Before>(archetype), column::<&mut Pose>(archetype));
     let (mut velocities, mirrors) = (column::<&mut Velocity>(archetype), archetype.get::<&Mirror>());
     let (mirrors, slots) = (mirrors.as_deref().unwrap_or_default(), archetype.ids());
@@ -97,7 +103,8 @@ impl World {
             each_rows(archetype, |rows| rows.push(copies));
         }
         for handle in self.nudges.keys() {
-            if let (Some(mirror), pose, velocity) = self.entities.parts::<(Option<&Mirror>, &Pose, &Velocity)>(*handle) {
+            if let (Some(mirror), pose, velocity) = self.entities.parts::<(Option<&Mirror>, &Pose, &Velocity)>(*handle)
+            {
                 copies.push(mirror.0, pose, velocity);
             }
         }

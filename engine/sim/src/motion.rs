@@ -51,7 +51,10 @@ impl World {
         }
         for (&handle, delta) in &self.nudges {
             let (entity, kind) = (self.entities.entity(handle), self.entities.slot(handle).kind);
-            let free = self.entities.ecs.query_one_mut::<Without<(&Before, &mut Pose), Or<Or<&Footing, &Child>, &Tumbling>>>(entity);
+            let free = self
+                .entities
+                .ecs
+                .query_one_mut::<Without<(&Before, &mut Pose), Or<Or<&Footing, &Child>, &Tumbling>>>(entity);
             if let Ok((before, pose)) = free {
                 pose.pos += *delta;
                 changes.push((kind, (cast::<_, f32x4>(*pose) - cast::<_, f32x4>(*before)).abs()));
@@ -90,7 +93,10 @@ fn move_archetype(archetype: &hecs::Archetype, copies: &impl Mirrors) -> Vec<Res
             let (before, poses, velocities) =
                 (&mut before[run.clone()], &mut poses[run.clone()], &mut velocities[run.clone()]);
             let Some(forces) = forces else {
-                return (kind, shift(before, poses, velocities.iter().map(|velocity| cast::<_, f32x4>(*velocity) * DT)));
+                return (
+                    kind,
+                    shift(before, poses, velocities.iter().map(|velocity| cast::<_, f32x4>(*velocity) * DT)),
+                );
             };
             let steps = velocities.iter_mut().zip(&forces[start + run.start..]).map(|(velocity, forces)| {
                 let mut lanes = cast(*velocity);

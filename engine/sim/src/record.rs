@@ -105,12 +105,14 @@ impl World {
                 }
             });
         }
-        let mut record = WorldRecord { tick: self.tick, last_id: self.last_id, entities: room, ..WorldRecord::default() };
+        let mut record =
+            WorldRecord { tick: self.tick, last_id: self.last_id, entities: room, ..WorldRecord::default() };
         let id = |entity: hecs::Entity| entities.handle(entity.id()).id;
         for (entity, child) in ecs.query::<(hecs::Entity, &Child)>().iter() {
             record.children.push((id(entity), Hanging { parent: child.parent.id, local: child.local }));
         }
-        for (entity, footing) in ecs.query::<(hecs::Entity, &Footing)>().iter().filter(|(_, footing)| footing.grounded) {
+        for (entity, footing) in ecs.query::<(hecs::Entity, &Footing)>().iter().filter(|(_, footing)| footing.grounded)
+        {
             record.standing.push((id(entity), footing.ground.filter(|it| self.alive(*it)).map(|ground| ground.id)));
         }
         for (slot, &Tilt { now, rate, .. }) in entities.slots.iter().zip(&entities.tilts) {

@@ -281,7 +281,8 @@ impl World {
 
     /// The living entity with that id.
     pub fn find(&self, id: EntityId) -> Option<Handle> {
-        let within = |list: &VecDeque<Handle>| list.binary_search_by_key(&id, |handle| handle.id).ok().map(|place| list[place]);
+        let within =
+            |list: &VecDeque<Handle>| list.binary_search_by_key(&id, |handle| handle.id).ok().map(|place| list[place]);
         self.entities.members.iter().find_map(|members| within(&members.list)).filter(|handle| self.alive(*handle))
     }
 

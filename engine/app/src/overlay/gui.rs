@@ -25,7 +25,10 @@ impl Gui {
             None,
         );
         let mut fonts = egui::FontDefinitions::empty();
-        let faces = [(FontFamily::Proportional, reprise_scene::SANS), (FontFamily::Monospace, epaint_default_fonts::HACK_REGULAR)];
+        let faces = [
+            (FontFamily::Proportional, reprise_scene::SANS),
+            (FontFamily::Monospace, epaint_default_fonts::HACK_REGULAR),
+        ];
         for (family, bytes) in faces {
             fonts.font_data.insert(family.to_string(), egui::FontData::from_static(bytes).into());
             fonts.families.insert(family.clone(), vec![family.to_string()]);

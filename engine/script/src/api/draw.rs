@@ -26,7 +26,11 @@ pub(crate) struct Canvas {
 
 pub(super) fn install(draw: Library) {
     draw.add("sprite", sprite).add("rect", rect).add("circle", circle).add("line", line).add("path", path);
-    draw.add("polygon", polygon).add("shape", outline).add("text", text).add("measure", measure).add("flashes", flashes);
+    draw.add("polygon", polygon)
+        .add("shape", outline)
+        .add("text", text)
+        .add("measure", measure)
+        .add("flashes", flashes);
     super::scenery::install(draw);
 }
 

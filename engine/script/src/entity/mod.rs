@@ -87,7 +87,14 @@ pub(crate) struct EntityTables {
 impl EntityTables {
     pub fn new(lua: &Lua) -> Self {
         let (anchors, extras, drawing, spoilt) = Default::default();
-        Self { metatable: Pinned::new(lua, lua.table(0, 0)), tables: Anchors::new(lua), anchors, extras, drawing, spoilt }
+        Self {
+            metatable: Pinned::new(lua, lua.table(0, 0)),
+            tables: Anchors::new(lua),
+            anchors,
+            extras,
+            drawing,
+            spoilt,
+        }
     }
 
     /// The table of a stored entity, if it has one.

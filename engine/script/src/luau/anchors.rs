@@ -83,7 +83,8 @@ impl Anchors {
 
     pub fn add<'l>(&self, lua: &'l Lua, value: impl Into<Value<'l>>) -> Anchor {
         let (free, used) = &mut *self.free.borrow_mut();
-        let anchor = free.pop().unwrap_or_else(|| Anchor(NonZeroU32::MIN.saturating_add(std::mem::replace(used, *used + 1))));
+        let anchor =
+            free.pop().unwrap_or_else(|| Anchor(NonZeroU32::MIN.saturating_add(std::mem::replace(used, *used + 1))));
         self.put(lua, anchor.index(), value);
         anchor
     }

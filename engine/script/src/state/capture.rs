@@ -217,7 +217,8 @@ impl<'a, 'l> Walk<'a, 'l> {
             look_ahead(|ahead| Some(holding.get(place + ahead)?.1));
             look_ahead(|ahead| holding.get(place + ahead)?.2);
             let soon = holding.get(place + 2).into_iter().flat_map(|(_, table, overrides)| [Some(*table), *overrides]);
-            soon.flatten().for_each(|it| it.hashed().take(8).filter_map(|(_, value)| value.table()).for_each(Table::prefetch));
+            soon.flatten()
+                .for_each(|it| it.hashed().take(8).filter_map(|(_, value)| value.table()).for_each(Table::prefetch));
             fields.extend(self.entity(*table, true));
         }
         fields
