@@ -133,7 +133,7 @@ def effects(rng: Rng) -> dict[str, tuple[Signal, float, float]]:
 
 
 def main() -> None:
-    encode = partial(write_ogg, "broken_wings", SEED)
+    encode = partial(write_ogg, "content/games/broken_wings", SEED)
     rng = np.random.default_rng(SEED)
     for name, (signal, peak, room) in effects(rng).items():
         signal = np.concatenate([signal, np.zeros_like(times(0.6 * room + 0.03))])

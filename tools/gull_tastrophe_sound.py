@@ -157,7 +157,7 @@ def effects(rng: Rng) -> dict[str, tuple[Signal, float]]:
 
 
 def main() -> None:
-    encode = partial(write_ogg, "gull_tastrophe", SEED)
+    encode = partial(write_ogg, "content/games/gull_tastrophe", SEED)
     for name, (signal, peak) in effects(np.random.default_rng(SEED)).items():
         encode(name, fade(signal, 0.002, 0.02), peak, 3)
     for track in (promenade, chase, siege):

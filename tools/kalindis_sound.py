@@ -106,7 +106,7 @@ def music(rng: Rng) -> Signal:
 
 
 def main() -> None:
-    encode = partial(write_ogg, "kalindis", SEED)
+    encode = partial(write_ogg, "content/games/kalindis", SEED)
     rng = np.random.default_rng(SEED)
     for name, (signal, peak) in effects(rng).items():
         echoing = reverb(rng, np.concatenate([signal, np.zeros_like(times(0.4))]), 0.5, 0.35)

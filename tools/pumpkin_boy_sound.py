@@ -159,7 +159,7 @@ def music(rng: Rng) -> Signal:
 
 
 def main() -> None:
-    encode = partial(write_ogg, "pumpkin_boy", SEED)
+    encode = partial(write_ogg, "content/games/pumpkin_boy", SEED)
     rng = np.random.default_rng(SEED)
     for name, (signal, peak) in effects(rng).items():
         echoing = reverb(rng, np.concatenate([signal, np.zeros_like(times(0.3))]), 0.4, 0.25)

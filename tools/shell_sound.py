@@ -12,8 +12,6 @@ from broken_wings_music import Loop
 from synth import Rng, Signal, bell, decay, hertz, piano, sequence, sweep, write_ogg
 
 SEED = 5
-# `write_ogg` starts from the games' folder.
-PACKAGE = "../../scripts/shell"
 # The shell is built into every program and every exported game, so its music is mono and lean.
 MUSIC_QUALITY = 0
 MUSIC_PEAK = 0.45
@@ -48,7 +46,7 @@ def music(rng: Rng) -> Signal:
 
 
 def main() -> None:
-    encode = partial(write_ogg, PACKAGE, SEED)
+    encode = partial(write_ogg, "scripts/shell", SEED)
     for name, (signal, peak) in effects().items():
         encode(name, signal, peak)
     encode("music", music(np.random.default_rng(SEED)), MUSIC_PEAK, MUSIC_QUALITY)

@@ -131,9 +131,9 @@ def kick() -> Signal:
     return decay(np.sin(TAU * (48 * t + 3.2 * (1 - np.exp(-32 * t)))), 13)
 
 
-def write_ogg(game: str, seed: int, name: str, signal: Signal, peak: float, quality: int = 2) -> None:
-    """Writes into a game's sound folder. The seed stands in for the stream's random serial number."""
-    folder = Path(__file__).resolve().parent.parent / "content/games" / game / "sound"
+def write_ogg(package: str, seed: int, name: str, signal: Signal, peak: float, quality: int = 2) -> None:
+    """Writes into the sound folder of a package, given by its path in the repository. The seed stands in for the stream's random serial number."""
+    folder = Path(__file__).resolve().parent.parent / package / "sound"
     folder.mkdir(parents=True, exist_ok=True)
     samples = np.round(signal / np.abs(signal).max() * peak * 32767).astype("<i2")
     command = ["oggenc", "--quiet", "--raw", f"--raw-rate={RATE}", f"--raw-chan={signal.ndim}"]

@@ -56,6 +56,24 @@ fn the_overlay_rewinds_and_replays_the_same_keys_under_new_code() {
 }
 
 #[test]
+fn the_console_and_the_inspector_change_the_running_game() {
+    let screen = Screen::new();
+    let mut game = screen.open("dev g");
+    screen.wait_for_pixel(100, 200, [255, 0, 0]);
+    // The typing has a slip in it, which is mended with the arrow keys.
+    screen.xdotool("key F3 sleep 0.2 type dot.pos=vec(7000,100)");
+    screen.xdotool("key Left Left Left Left Left BackSpace Home Delete d Return");
+    screen.wait_for_pixel(600, 100, [255, 0, 0]);
+    screen.xdotool(
+        "key F3 F5 mousemove 600 100 sleep 0.2 click 1 sleep 0.3 mousemove 700 60 click 1 sleep 0.2 type vec(300,60)",
+    );
+    screen.xdotool("key Return");
+    screen.wait_for_pixel(300, 60, [255, 0, 0]);
+    screen.xdotool("key F5 Down");
+    game.wait_for("presses 1");
+}
+
+#[test]
 fn a_game_that_was_quit_continues_and_its_score_goes_on_the_leaderboard() {
     let screen = Screen::new();
     let game = screen.open("play g");

@@ -1,4 +1,4 @@
-//! One frame: the game, then the menus and notices, then the developer overlay.
+//! One frame: the game, and over it the menus or the developer overlay, and the notices.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,7 +12,6 @@ use winit::window::Window;
 
 use crate::app::App;
 use crate::notices::draw_progress;
-use crate::overlay::Gui;
 use crate::shell::view_of;
 
 pub(crate) struct Display {
@@ -25,7 +24,6 @@ pub(crate) struct Display {
     top: Option<Painter>,
     /// What notices are drawn on while the menus are shut.
     blank: Rc<RefCell<Stage>>,
-    pub gui: Option<Gui>,
     /// The size for which the game was last prepared.
     prepared: UVec2,
 }
@@ -40,21 +38,23 @@ impl Display {
             size: UVec2::ZERO,
             top: None,
             blank: Rc::default(),
-            gui: None,
             prepared: UVec2::ZERO,
         })
     }
 
     /// The stage with the menus, the touch controls and the notices on it.
     fn draw_top(&mut self, app: &mut App) -> Rc<RefCell<Stage>> {
-        let view = view_of(app.pixels.as_vec2());
-        if let Some(Err(problem)) = app.shell.as_mut().filter(|_| app.is_menu_open).map(|shell| shell.draw(view)) {
+        let (view, device) = (view_of(app.pixels.as_vec2()), app.devices.in_use);
+        if let Some(Err(problem)) =
+            app.shell.as_mut().filter(|_| app.is_menu_open).map(|shell| shell.draw(view, device))
+        {
             app.lose_shell(&problem);
         }
         let shared = app.shell.as_ref().filter(|_| app.is_menu_open).map_or(&self.blank, |shell| &shell.stage).clone();
         let (stage, (actions, _)) = (&mut *shared.borrow_mut(), app.listener());
         if !app.is_menu_open {
             stage.begin_drawing(0, view, Color::BLACK, [Viewpoint::of_view(view); 2]);
+            app.show_tools(&mut stage.list, self.window.scale_factor() as f32);
             app.devices.draw_touch_controls(&mut stage.list, &actions, app.pixels.as_vec2());
             if let Some(playback) = app.session.as_mut().and_then(|session| session.playback()) {
                 let (first, last) = playback.span().into_inner();
@@ -67,7 +67,7 @@ impl Display {
             "The game has stopped with its state intact. Escape opens the menu."
         };
         let fault = app.fault().filter(|_| !app.is_menu_open);
-        app.notices.draw(&mut stage.list, fault.as_ref().map(|problem| (problem, next)));
+        app.notices.draw(&mut stage.list, fault.as_ref().map(|problem| (problem, next)), app.is_menu_open);
         stage.list.finish();
         shared.clone()
     }
@@ -82,9 +82,6 @@ impl Display {
         let (frame, start) = (self.screen.acquire(self.size)?, Instant::now());
         let (size, corner) = (UVec2::new(frame.width(), frame.height()), app.corner);
         let pixels = app.pixels.min(size.saturating_sub(corner)).max(UVec2::ONE);
-        if app.tools.is_some() && !app.is_menu_open {
-            self.gui.get_or_insert_with(|| Gui::new(&self.window, &self.screen)).run(&self.window, app);
-        }
         let game = app.session.as_mut().map(|session| session.game().stage().clone());
         let viewer = (std::mem::take(&mut app.is_stale) || pixels != self.prepared).then(|| app.viewer());
         if let (Some(viewer), Some(session), Some(stage)) = (viewer, &mut app.session, &game) {
@@ -107,10 +104,9 @@ impl Display {
             begin_pass(&mut encoder, &frame, game.as_ref().map_or(Color::BLACK, |stage| stage.list.background));
         game.inspect(|stage| self.game.paint(gpu, &mut pass, &stage.list, blend, corner));
         painter.inspect(|painter| painter.paint(gpu, &mut pass, &top.list, 1.0, corner));
-        let uploads = self.gui.as_mut().map(|gui| gui.paint(gpu, &mut pass, size)).unwrap_or_default();
         drop(pass);
         let (commands, own) = (encoder.finish(), start.elapsed());
-        gpu.queue.submit(uploads.into_iter().chain([commands]));
+        gpu.queue.submit([commands]);
         self.window.pre_present_notify();
         self.screen.present();
         Some((own, self.game.calls()))

@@ -73,6 +73,7 @@ pub enum Opening {
 /// Opens the window and returns once it is closed. The result says whether a script failed and stayed so.
 pub fn open(library: Library, opening: Opening) -> Result<bool, Problem> {
     let _driver = reprise_render::load_driver();
+    reprise_scene::Fonts::unpack_soon();
     let no_display = |_| {
         Problem::new("there is no display to open a window on")
             .help("`reprise run GAME` plays without a window".to_string())

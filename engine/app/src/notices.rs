@@ -9,6 +9,7 @@ use reprise_scene::{Align, Brush, Color, DrawList, Face, Lettering, Spot};
 /// Above the shell's menus.
 pub(crate) const LAYER: f32 = 1e6;
 const MAX_NOTES: usize = 4;
+const NOTE: f32 = 16.0;
 const MARGIN: f32 = 14.0;
 
 #[derive(Clone, Copy)]
@@ -30,10 +31,13 @@ impl Tone {
     }
 }
 
+fn width_limit(list: &DrawList) -> f32 {
+    (list.view.x - 5.0 * MARGIN).min(1000.0)
+}
+
 /// Draws a card of paragraphs, each with its size, from `top` down. Returns its height.
 fn card(list: &mut DrawList, top: f32, tone: Tone, paragraphs: &[(&str, f32)]) -> f32 {
-    let (brush, limit) =
-        (Brush { parallax: 0.0, layer: LAYER + 1.0, ..Brush::default() }, (list.view.x - 5.0 * MARGIN).min(1000.0));
+    let (brush, limit) = (Brush { parallax: 0.0, layer: LAYER + 1.0, ..Brush::default() }, width_limit(list));
     let (at, mut size) = (|pos: Vec2| Spot::new(pos, 0.0, Vec2::ZERO), Vec2::ZERO);
     for (index, &(text, em)) in paragraphs.iter().filter(|(text, _)| !text.is_empty()).enumerate() {
         let is_heading = index == 0 && paragraphs.len() > 1;
@@ -78,7 +82,7 @@ pub(crate) fn draw_progress(list: &mut DrawList, share: f32) {
 
 impl Notices {
     pub fn add(&mut self, tone: Tone, text: impl ToString) {
-        let text = text.to_string();
+        let text: String = text.to_string().chars().take(1500).collect();
         let until = Instant::now() + Duration::from_millis(1500 + 60 * text.len().min(200) as u64);
         self.notes.retain(|(other, ..)| *other != text);
         self.notes.push((text, tone, until));
@@ -96,9 +100,15 @@ impl Notices {
         self.notes.extract_if(.., |(.., until)| *until <= Instant::now()).count() > 0
     }
 
-    /// `fault` comes with a line on what happens next.
-    pub fn draw(&self, list: &mut DrawList, fault: Option<(&Problem, &str)>) {
-        let mut top = MARGIN;
+    /// `fault` comes with a line on what happens next. Over a menu, notes stand low, clear of its title.
+    pub fn draw(&self, list: &mut DrawList, fault: Option<(&Problem, &str)>, is_over_menu: bool) {
+        let height = |list: &DrawList, text: &str| {
+            let lettering =
+                Lettering { face: Face::Sans, size: NOTE, width: Some(width_limit(list)), align: Align::Left };
+            list.fonts.borrow_mut().layout(text, &lettering).size.y + MARGIN * 1.9
+        };
+        let low = || list.view.y - self.notes.iter().map(|(text, ..)| height(list, text)).sum::<f32>() - MARGIN / 2.0;
+        let mut top = if is_over_menu { low().max(MARGIN) } else { MARGIN };
         if let Some((problem, next)) = fault {
             let (place, calls) = (problem.place(), problem.traceback.join("\n"));
             let paragraphs = [
@@ -111,7 +121,7 @@ impl Notices {
             top += card(list, top, Tone::Error, &paragraphs) + MARGIN / 2.0;
         }
         for (text, tone, _) in &self.notes {
-            top += card(list, top, *tone, &[(text, 16.0)]) + MARGIN / 2.0;
+            top += card(list, top, *tone, &[(text, NOTE)]) + MARGIN / 2.0;
         }
     }
 }

@@ -8,7 +8,7 @@ use glam::Vec2;
 use reprise_packages::{Package, Problem};
 use reprise_runtime::Library;
 use reprise_scene::Stage;
-use reprise_script::{Failure, Input, Options, Plain, Vm};
+use reprise_script::{Device, Failure, Input, Options, Plain, Vm};
 
 pub(crate) struct Shell {
     pub vm: Vm,
@@ -53,7 +53,8 @@ impl Shell {
         Ok(self.vm.take_output().requests)
     }
 
-    pub fn draw(&mut self, view: Vec2) -> Result<(), Problem> {
+    pub fn draw(&mut self, view: Vec2, device: Device) -> Result<(), Problem> {
+        self.stage.borrow_mut().viewer.device = device.name();
         self.vm.set_view(view).and_then(|()| self.vm.draw()).map_err(problem)
     }
 }

@@ -195,8 +195,8 @@ impl ApplicationHandler for Loop {
             return self.frame();
         }
         self.app.wake();
-        let display = self.display.as_mut().filter(|_| !self.app.is_menu_open);
-        let is_taken = display.is_some_and(|it| it.gui.as_mut().is_some_and(|gui| gui.takes(&it.window, &event)));
+        let tools = self.app.tools.as_mut().filter(|_| !self.app.is_menu_open);
+        let is_taken = tools.is_some_and(|tools| tools.gui.takes(&event));
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.app.is_quitting = true,
             WindowEvent::Resized(_) => self.measure(),

@@ -116,7 +116,7 @@ impl Cover {
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn cells_of<const ACROSS: usize>(&self, points: &[[f32; 4]; 8]) -> [u16; 8] {
         let two = |at: usize| {
             let pair = |point: [f32; 4]| cast::<_, f64>([point[0], point[ACROSS]]);
@@ -138,7 +138,10 @@ impl Cover {
                 .zip(eights)
                 .for_each(|(out, eight)| *out = self.cells_of::<ACROSS>(eight));
             (eights.len() * 8..).zip(rest).for_each(|(at, point)| cells[at] = self.cells_of::<ACROSS>(&[*point; 8])[0]);
-            marks.iter_mut().zip(cells).for_each(|(mark, cell)| *mark = self.cells[usize::from(cell)]);
+            for (marks, cells) in marks.as_chunks_mut::<4>().0.iter_mut().zip(cells.as_chunks::<4>().0) {
+                let mark = |at: usize| self.cells[usize::from(cells[at])];
+                *marks = [mark(0), mark(1), mark(2), mark(3)];
+            }
             marks[block.len()..].fill(0);
             for (sixty_four, start) in cast::<_, [[u8x16; 4]; 4]>(marks).iter().zip((0..).step_by(64)) {
                 let clear =

@@ -44,12 +44,15 @@ fn pack<T>(write: impl FnOnce(&mut FrameEncoder<Vec<u8>>) -> T) -> (Vec<u8>, T) 
     (packed, result)
 }
 
+/// A thread that gives a keyframe's bytes and hash.
+type Packing = JoinHandle<(Vec<u8>, u64)>;
+
 #[derive(Default)]
 pub(crate) struct History {
     /// By tick.
     keyframes: Vec<Keyframe>,
     /// A keyframe whose bytes and hash another thread is making. Until it has, an earlier one serves.
-    pending: Option<(Keyframe, JoinHandle<(Vec<u8>, u64)>)>,
+    pending: Option<(Keyframe, Packing)>,
     pub inputs: Inputs,
 }
 

@@ -11,6 +11,8 @@ use crate::{Home, Replay};
 
 /// How many recent runs of each game are kept.
 const RECENT: usize = 12;
+/// A run of fewer ticks is not worth a place.
+const SHORTEST: usize = 30;
 /// How many files of each folder are offered.
 const LISTED: usize = 40;
 
@@ -39,6 +41,9 @@ impl Home {
 
     /// Keeps a run among its game's recent ones, in place of an earlier part of the same run.
     pub fn keep_recent(&self, game: &str, replay: &Replay) -> Result<(), Problem> {
+        if replay.span().count() < SHORTEST {
+            return Ok(());
+        }
         replay.write(&self.path(format!("recent/{game}/{:016x}.replay", xxh3_64(&pack(replay.start())))))?;
         // One that stays behind only takes up room.
         let old = self.replays_in(&format!("recent/{game}")).into_iter().skip(RECENT);

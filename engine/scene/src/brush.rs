@@ -66,8 +66,8 @@ impl Spot {
     }
 
     #[inline]
-    pub(crate) fn between(poses: [Pose; 2]) -> Self {
-        Self { places: poses.map(|pose| pose.pos.truncate()), angles: poses.map(|pose| pose.angle) }
+    pub(crate) fn between([from, to]: [Pose; 2]) -> Self {
+        Self { places: [from.pos.truncate(), to.pos.truncate()], angles: [from.angle, to.angle] }
     }
 
     /// The spot at `offset` and `turn` in this one's frame.

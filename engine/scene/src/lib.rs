@@ -27,5 +27,5 @@ pub use particles::Burst;
 pub use picture::{Asset, Bitmap, Picture};
 pub use scenery::{Atmosphere, Batch, Figure, Light, Scenery, Stance, Volume};
 pub use stage::{Cue, Music, Stage, Viewer};
-pub use text::{Align, Face, Fonts, Glyph, GlyphKey, Lettering, SANS};
+pub use text::{Align, Face, Fonts, Glyph, GlyphKey, Lettering};
 pub use tiles::{TileArt, TileImage};

@@ -10,14 +10,22 @@ use rustc_hash::FxHashMap;
 
 use crate::{Asset, Bitmap};
 
-/// The default typeface, as a TrueType file.
-pub static SANS: &[u8] = include_bytes!("../fonts/DejaVuSans.ttf");
-static BOLD: &[u8] = include_bytes!("../fonts/DejaVuSans-Bold.ttf");
-static ITALIC: &[u8] = include_bytes!("../fonts/DejaVuSerif-Italic.ttf");
-/// Chinese and Japanese. It is large, so it is unpacked only when a text has a glyph that the others lack.
+static BUNDLED: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
+    let packed: [&[u8]; 3] = [
+        include_bytes!("../fonts/DejaVuSans.ttf.gz"),
+        include_bytes!("../fonts/DejaVuSans-Bold.ttf.gz"),
+        include_bytes!("../fonts/DejaVuSerif-Italic.ttf.gz"),
+    ];
+    packed.map(|packed| {
+        let mut font = Vec::new();
+        flate2::bufread::GzDecoder::new(packed).read_to_end(&mut font).expect("it is a gzip file");
+        font
+    })
+});
+/// Chinese and Japanese. It is large, so it is packed tighter, and unpacked only for a glyph that the others lack.
 static FALLBACK: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let (mut font, packed) = (Vec::new(), include_bytes!("../fonts/DroidSansFallbackFull.ttf.gz"));
-    flate2::bufread::GzDecoder::new(&packed[..]).read_to_end(&mut font).expect("it is a gzip file");
+    let (mut font, packed) = (Vec::new(), include_bytes!("../fonts/DroidSansFallbackFull.ttf.xz"));
+    lzma_rs::xz_decompress(&mut &packed[..], &mut font).expect("it is an xz file");
     font
 });
 /// Text is shaped at this size and scaled, so that text which grows or shrinks is shaped once.
@@ -100,10 +108,15 @@ pub struct Fonts {
 }
 
 impl Fonts {
+    /// Has another thread unpack the bundled ones, ahead of their first use.
+    pub fn unpack_soon() {
+        std::thread::spawn(|| LazyLock::force(&BUNDLED));
+    }
+
     fn system(&mut self) -> &mut (FontSystem, SwashCache) {
         self.system.get_or_insert_with(|| {
             let mut fonts = fontdb::Database::new();
-            for bytes in [SANS, BOLD, ITALIC] {
+            for bytes in &*BUNDLED {
                 fonts.load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
             }
             (FontSystem::new_with_locale_and_db("en".into(), fonts), SwashCache::new())

@@ -3,22 +3,22 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, cast_slice};
+
 /// A pass hands out rows in jobs of this many, and no run is longer.
 pub(crate) const ROWS: usize = 2048;
-const BLOCK: usize = 32;
 
 /// The stretches over which a column has one value.
 #[inline]
-pub(crate) fn runs<T: Copy + PartialEq>(column: &[T]) -> impl Iterator<Item = (T, Range<usize>)> {
+pub(crate) fn runs<T: Pod + PartialEq>(column: &[T]) -> impl Iterator<Item = (T, Range<usize>)> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let (start, value) = (end, *column.get(end)?);
         let rest = &column[start..column.len().min(start + ROWS)];
-        // A fold has no early exit, and so compiles to vector compares.
-        let is_uniform =
-            |block: &&[T; BLOCK]| block[1] == value && block.iter().fold(true, |all, it| all & (*it == value));
-        let whole = rest.as_chunks().0.iter().take_while(is_uniform).count() * BLOCK;
-        end += whole + rest[whole..].iter().take_while(|it| **it == value).count();
+        // A stretch has one value if it equals itself moved along by one, which `memcmp` tells at full speed.
+        let is_uniform = |part: &[T]| cast_slice::<_, u8>(&part[1..]) == cast_slice::<_, u8>(&part[..part.len() - 1]);
+        let is_whole = rest[rest.len() - 1] == value && rest[rest.len() / 2] == value && is_uniform(rest);
+        end += if is_whole { rest.len() } else { rest.iter().take_while(|it| **it == value).count() };
         Some((value, start..end))
     })
 }

@@ -107,7 +107,8 @@ pub(crate) struct Before(pub Pose);
 #[derive(Clone, Copy)]
 pub(crate) struct FormId(pub u32);
 
-#[derive(Clone, Copy, PartialEq)]
+#[repr(transparent)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 pub(crate) struct LookId(pub u32);
 
 /// What is known of an entity without a visit to hecs.

@@ -2,13 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Context, Grid, Key, ScrollArea, TextEdit, TextStyle, Window};
+use glam::{Vec2, vec2};
 use reprise_runtime::Game;
 
-use super::Tools;
-use crate::app::App;
+use super::widgets::{FAINT, ROW, TEXT, Ui};
+use super::{Command, Tools};
 
 const MEASURED_FOR: Duration = Duration::from_millis(500);
+/// The owner of the console's line, which no field of an entity can be named.
+pub(super) const CONSOLE: &str = "> ";
 
 impl Tools {
     /// Runs a line of Lua in the game. If it fails, the game is as it was.
@@ -23,109 +25,70 @@ impl Tools {
             }
         }
     }
-}
 
-impl App {
-    pub(super) fn show_inspector(&mut self, context: &Context) {
-        let (Some(tools), Some(session)) = (&mut self.tools, &mut self.session) else { return };
-        let Some((id, entity)) = tools.selected.and_then(|id| Some((id, session.game().vm()?.inspect(id)?))) else {
-            return;
-        };
+    /// Returns whether the game must be drawn again.
+    pub(super) fn show_inspector(&mut self, ui: &mut Ui, game: &mut Game) -> bool {
+        let Some((id, entity)) = self.selected.and_then(|id| Some((id, game.vm()?.inspect(id)?))) else { return false };
         let (mut is_open, mut edit) = (true, None);
-        let window =
-            Window::new(format!("{} #{}", entity.kind, id.0)).id(egui::Id::unique("entity")).open(&mut is_open);
-        window.default_pos([context.content_rect().right() - 350.0, 16.0]).default_size([320.0, 420.0]).show(
-            context,
-            |ui| {
-                let mut is_traced = tools.traces.contains_key(&id);
-                if ui.checkbox(&mut is_traced, "Draw its path: orange before the last save, blue since").changed() {
-                    if is_traced {
-                        tools.traces.insert(id, Default::default())
-                    } else {
-                        tools.traces.remove(&id)
-                    };
+        ui.panel("entity", Vec2::X, 360.0, |ui| {
+            is_open = ui.title(&format!("{} #{}", entity.kind, id.0));
+            if ui.button("Draw its path", "", self.traces.contains_key(&id)) && self.traces.remove(&id).is_none() {
+                self.traces.insert(id, Default::default());
+            }
+            ui.label("orange before a save, blue since", Some(f32::INFINITY), FAINT);
+            let rows = ui.scroll(entity.fields.len(), (ui.size.y * 0.55 / ROW) as usize, false);
+            for (name, value) in &entity.fields[rows.clone()] {
+                ui.label(name, Some(120.0), FAINT);
+                if let Some(text) = ui.field(name, value).filter(|text| text != value) {
+                    edit = Some(format!("world.get({}).{name} = {text}", id.0));
                 }
-                ScrollArea::vertical().show(ui, |ui| {
-                    Grid::new("fields").num_columns(2).striped(true).show(ui, |ui| {
-                        for (name, value) in entity.fields {
-                            ui.label(&name);
-                            let mut text = tools
-                                .editing
-                                .as_ref()
-                                .filter(|(field, _)| *field == name)
-                                .map_or(value.clone(), |(_, text)| text.clone());
-                            let field = ui.add(
-                                TextEdit::singleline(&mut text).font(TextStyle::Monospace).desired_width(f32::INFINITY),
-                            );
-                            if field.lost_focus() {
-                                tools.editing.take_if(|(field, _)| *field == name);
-                                edit = (text != value && ui.input(|input| input.key_pressed(Key::Enter)))
-                                    .then(|| format!("world.get({}).{name} = {text}", id.0));
-                            } else if field.has_focus() {
-                                tools.editing = Some((name, text));
-                            }
-                            ui.end_row();
-                        }
-                    });
-                });
-            },
-        );
-        self.is_stale |= edit.is_some() || !is_open;
-        tools.selected.take_if(|_| !is_open);
-        edit.inspect(|line| tools.evaluate(session.game(), line));
-    }
-
-    pub(super) fn show_console(&mut self, context: &Context) {
-        let (Some(tools), Some(session)) = (&mut self.tools, &mut self.session) else { return };
-        let (mut is_open, mut entered) = (tools.shows_console, None);
-        Window::new("Console").open(&mut is_open).default_pos([16.0, 300.0]).default_width(520.0).show(context, |ui| {
-            ScrollArea::vertical().max_height(220.0).auto_shrink([false, true]).stick_to_bottom(true).show(ui, |ui| {
-                tools.log.iter().for_each(|line| _ = ui.monospace(line));
-            });
-            let line = TextEdit::singleline(&mut tools.line)
-                .font(TextStyle::Monospace)
-                .hint_text("Lua, with the game's globals");
-            let line = ui.add(line.desired_width(f32::INFINITY));
-            if line.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-                entered = Some(std::mem::take(&mut tools.line));
-                line.request_focus();
+            }
+            if rows.end < entity.fields.len() {
+                ui.label(&format!("{} more below", entity.fields.len() - rows.end), None, FAINT);
             }
         });
-        tools.shows_console = is_open;
-        self.is_stale |= entered.inspect(|line| tools.evaluate(session.game(), line)).is_some();
+        self.selected.take_if(|_| !is_open);
+        edit.inspect(|line| self.evaluate(game, line)).is_some() || !is_open
     }
 
-    pub(super) fn show_times(&mut self, context: &Context) {
-        let (Some(tools), Some(session)) = (&mut self.tools, &mut self.session) else { return };
-        let history = session.game().history_bytes();
-        let (Some((profile, ticks, since)), Some(vm)) = (&mut tools.times, session.game().vm()) else { return };
-        if since.elapsed() >= MEASURED_FOR && tools.ticks_measured > 0 {
+    /// Returns whether the game must be drawn again.
+    pub(super) fn show_console(&mut self, ui: &mut Ui, game: &mut Game) -> bool {
+        let mut entered = None;
+        ui.panel("console", vec2(0.0, 0.55), 560.0, |ui| {
+            self.shows_console = ui.title("Console: Lua, with the game's globals");
+            let rows = ui.scroll(self.log.len(), 10.min((ui.size.y * 0.35 / ROW) as usize), true);
+            self.log[rows].iter().for_each(|line| ui.label(line, Some(f32::INFINITY), TEXT));
+            entered = ui.field(CONSOLE, "").inspect(|_| ui.focus(CONSOLE));
+        });
+        entered.inspect(|line| self.evaluate(game, line)).is_some()
+    }
+
+    pub(super) fn show_times(&mut self, ui: &mut Ui, game: &mut Game, commands: &mut Vec<Command>) {
+        let history = game.history_bytes() as f64 / 1e6;
+        let (Some((profile, ticks, since)), Some(vm)) = (&mut self.times, game.vm()) else { return };
+        if since.elapsed() >= MEASURED_FOR && self.ticks_measured > 0 {
             (*profile, *ticks, *since) =
-                (vm.profile(true).unwrap_or_default(), std::mem::take(&mut tools.ticks_measured), Instant::now());
+                (vm.profile(true).unwrap_or_default(), std::mem::take(&mut self.ticks_measured), Instant::now());
         }
-        Window::new("Time per tick").default_pos([16.0, 16.0]).show(context, |ui| {
-            ui.label(format!(
-                "{} entities · Lua {:.1} MB · history {:.1} MB",
+        ui.panel("times", Vec2::ZERO, 340.0, |ui| {
+            commands.extend((!ui.title("Time per tick")).then_some(Command::Times));
+            let memory = format!(
+                "{} entities · Lua {:.1} MB · history {history:.1} MB",
                 vm.population(),
-                vm.memory() as f64 / 1e6,
-                history as f64 / 1e6
-            ));
+                vm.memory() as f64 / 1e6
+            );
+            ui.label(&memory, Some(f32::INFINITY), TEXT);
             let motion = [("motion and contacts".to_string(), profile.motion)].into();
-            Grid::new("times").striped(true).show(ui, |ui| {
-                for (heading, times) in
-                    [("Engine", &motion), ("Packages", &profile.packages), ("Kinds", &profile.kinds)]
-                {
-                    ui.strong(heading);
-                    ui.end_row();
-                    let mut slowest: Vec<_> = times.iter().collect();
-                    slowest.sort_by_key(|(_, time)| std::cmp::Reverse(**time));
-                    for (name, time) in slowest.into_iter().take(12) {
-                        ui.label(name);
-                        ui.monospace(format!("{:7.3} ms", time.as_secs_f64() * 1e3 / f64::from((*ticks).max(1))));
-                        ui.end_row();
-                    }
+            for (heading, times) in [("Engine", &motion), ("Packages", &profile.packages), ("Kinds", &profile.kinds)] {
+                ui.label(heading, Some(f32::INFINITY), FAINT);
+                let mut slowest: Vec<_> = times.iter().collect();
+                slowest.sort_by_key(|(_, time)| std::cmp::Reverse(**time));
+                for (name, time) in slowest.into_iter().take(12) {
+                    ui.label(name, Some(240.0), TEXT);
+                    let each = time.as_secs_f64() * 1e3 / f64::from((*ticks).max(1));
+                    ui.label(&format!("{each:.3} ms"), Some(f32::INFINITY), TEXT);
                 }
-            });
+            }
         });
     }
 }

@@ -2,18 +2,23 @@
 
 mod gui;
 mod inspector;
+mod line;
 mod timeline;
+mod widgets;
 
 use std::collections::BTreeMap;
 use std::time::Instant;
 
 use glam::{Vec2, vec4};
 use reprise_runtime::Game;
-use reprise_scene::{Brush, Color, Spot};
+use reprise_scene::{Brush, Color, DrawList, Spot};
 use reprise_script::{EntityId, Profile, Tick};
 use winit::keyboard::KeyCode;
 
-pub(crate) use self::gui::Gui;
+use self::gui::Gui;
+use self::inspector::CONSOLE;
+use self::line::Line;
+use self::widgets::Ui;
 use crate::app::App;
 use crate::session::Session;
 
@@ -40,9 +45,7 @@ pub(crate) struct Tools {
     selected: Option<EntityId>,
     traces: BTreeMap<EntityId, Trace>,
     log: Vec<String>,
-    line: String,
-    /// The field being typed into, with its text.
-    editing: Option<(String, String)>,
+    pub gui: Gui,
     /// While times are shown: the last measurement with its count of ticks, and when and at which count the next began.
     times: Option<(Profile, u32, Instant)>,
     ticks_measured: u32,
@@ -53,7 +56,7 @@ pub(crate) struct Tools {
 
 impl Default for Tools {
     fn default() -> Self {
-        let (marks, selected, traces, log, line, editing, times) = Default::default();
+        let (marks, selected, traces, log, gui, times) = Default::default();
         let (is_paused, shows_shapes, shows_console, ticks_measured, last_tick, program) = Default::default();
         Self {
             is_paused,
@@ -65,8 +68,7 @@ impl Default for Tools {
             selected,
             traces,
             log,
-            line,
-            editing,
+            gui,
             times,
             ticks_measured,
             last_tick,
@@ -104,7 +106,10 @@ impl Tools {
     }
 
     fn say(&mut self, line: String) {
-        self.log.push(line);
+        // The console has room for about this many letters in a row.
+        for letters in line.lines().map(|row| row.chars().collect::<Vec<_>>()) {
+            self.log.extend(letters.chunks(72).map(String::from_iter));
+        }
         self.log.drain(..self.log.len().saturating_sub(MAX_LOG_LINES));
     }
 
@@ -158,8 +163,12 @@ enum Command {
     Pause,
     Step,
     Seek(Tick),
+    Back(Tick),
     Mark,
     TakeOver,
+    Shapes,
+    Console,
+    Times,
 }
 
 impl App {
@@ -176,6 +185,19 @@ impl App {
                 tools.is_paused = true;
                 game.seek(tick);
             }
+            Command::Back(ticks) => {
+                tools.is_paused = true;
+                game.seek(game.now().saturating_sub(ticks));
+            }
+            Command::Shapes => tools.shows_shapes ^= true,
+            Command::Console => {
+                (tools.shows_console, tools.is_shown) = (!tools.shows_console, true);
+                tools.gui.line = tools.shows_console.then(|| Line::new(CONSOLE, ""));
+            }
+            Command::Times => {
+                tools.times = tools.times.is_none().then(|| (Default::default(), 0, Instant::now()));
+                game.vm().map(|vm| vm.profile(tools.times.is_some()));
+            }
             Command::Mark => tools.mark(game.now()),
             Command::TakeOver => {
                 (tools.marks, tools.is_paused) = (None, false);
@@ -184,17 +206,32 @@ impl App {
         }
     }
 
+    /// Draws the panels, and does what was asked of them. `scale` is in pixels to the point.
+    pub fn show_tools(&mut self, list: &mut DrawList, scale: f32) {
+        let (Some(tools), Some(game)) = (&mut self.tools, self.session.as_mut().map(Session::game)) else { return };
+        let (mut gui, mut commands) = (Gui { scale, ..std::mem::take(&mut tools.gui) }, Vec::new());
+        let mut ui = Ui::new(&mut gui, list, self.pixels.as_vec2());
+        if tools.is_shown {
+            tools.show_timeline(&mut ui, game, &mut commands);
+            tools.show_times(&mut ui, game, &mut commands);
+            self.is_stale |=
+                tools.show_inspector(&mut ui, game) | (tools.shows_console && tools.show_console(&mut ui, game));
+        }
+        ui.finish();
+        tools.gui = gui;
+        commands.into_iter().for_each(|command| self.command(command));
+    }
+
     /// Returns whether the key is one of the overlay's.
     pub fn tool_key(&mut self, code: KeyCode) -> bool {
-        let now = self.session.as_mut().map_or(0, |session| session.game().now());
         let Some(tools) = self.tools.as_mut().filter(|_| !self.is_menu_open) else { return false };
         match code {
             KeyCode::F1 => tools.is_shown ^= true,
-            KeyCode::F2 => (tools.shows_shapes, self.is_stale) = (!tools.shows_shapes, true),
-            KeyCode::F3 => (tools.shows_console, tools.is_shown) = (!tools.shows_console, true),
-            KeyCode::F4 => self.command(Command::Seek(now.saturating_sub(300))),
+            KeyCode::F2 => self.command(Command::Shapes),
+            KeyCode::F3 => self.command(Command::Console),
+            KeyCode::F4 => self.command(Command::Back(300)),
             KeyCode::F5 => self.command(Command::Pause),
-            KeyCode::F6 => self.command(Command::Seek(now.saturating_sub(1))),
+            KeyCode::F6 => self.command(Command::Back(1)),
             KeyCode::F7 => self.command(Command::Step),
             KeyCode::F8 => self.command(Command::TakeOver),
             KeyCode::F9 => self.command(Command::Mark),
@@ -212,8 +249,7 @@ impl App {
         let picks =
             tools.is_shown && !is_menu_open && (tools.is_paused || game.is_replaying() || game.fault().is_some());
         if let Some(vm) = game.vm().filter(|_| picks) {
-            (tools.selected, tools.editing, self.is_stale) =
-                (vm.pick(place.to_view(self.devices.pointer), 28.0 / place.scale), None, true);
+            (tools.selected, self.is_stale) = (vm.pick(place.to_view(self.devices.pointer), 28.0 / place.scale), true);
         }
         picks
     }

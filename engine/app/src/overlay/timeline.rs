@@ -1,85 +1,64 @@
 //! The bar at the bottom: the timeline, and the buttons that move through it.
 
-use egui::{Color32, Rect, Sense, Slider, Ui, pos2, vec2};
+use glam::{Vec2, vec4};
+use reprise_geometry::Bounds;
 use reprise_runtime::Game;
+use reprise_scene::Color;
 use reprise_script::Tick;
 
+use super::widgets::{FAINT, TEXT, Ui};
 use super::{Command, Tools};
-use crate::app::App;
+
+/// The speeds that the slider has.
+const SPEEDS: [f32; 9] = [0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0];
 
 fn clock(tick: Tick) -> String {
     format!("{}:{:05.2}", tick / 3600, (tick % 3600) as f32 / 60.0)
 }
 
-/// Returns the tick that the pointer asks for.
-fn scrubber(ui: &mut Ui, tools: &Tools, game: &Game) -> Option<Tick> {
-    let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::CLICK | Sense::DRAG);
-    let (first, last) = game.timeline().into_inner();
-    let x = |tick: Tick| area.left() + area.width() * tick.saturating_sub(first) as f32 / (last - first).max(1) as f32;
-    let band = |from: f32, to: f32, inset: f32, color| {
-        ui.painter().rect_filled(
-            Rect::from_min_max(pos2(from, area.top() + inset), pos2(to, area.bottom() - inset)),
-            2.0,
-            color,
-        )
-    };
-    band(area.left(), area.right(), 4.0, Color32::from_gray(70));
-    band(area.left(), x(game.now()), 4.0, Color32::from_rgb(70, 130, 200));
-    tools.marks.map(|(start, end)| {
-        band(x(start), x(end.unwrap_or(start)) + 2.0, 1.0, Color32::from_rgba_unmultiplied(255, 200, 60, 130))
-    });
-    band(x(game.now()) - 2.0, x(game.now()) + 2.0, 0.0, Color32::WHITE);
-    let share = ((response.interact_pointer_pos()?.x - area.left()) / area.width()).clamp(0.0, 1.0);
-    Some(first + (share * (last - first) as f32).round() as Tick).filter(|tick| *tick != game.now())
-}
+impl Tools {
+    /// Returns the tick that the pointer asks for.
+    fn scrubber(&self, ui: &mut Ui, game: &Game) -> Option<Tick> {
+        let (first, last) = game.timeline().into_inner();
+        let share = |tick: Tick| tick.saturating_sub(first) as f32 / (last - first).max(1) as f32;
+        let (area, asked) = ui.slider("time", f32::INFINITY, share(game.now()));
+        if let Some((start, end)) = self.marks {
+            let [from, to] = [start, end.unwrap_or(start)].map(|tick| area.min.x + area.size().x * share(tick));
+            ui.fill(
+                Bounds { min: area.min.with_x(from), max: area.max.with_x(to + 2.0) },
+                Color(vec4(1.0, 0.8, 0.25, 0.45)),
+            );
+        }
+        Some(first + (asked? * (last - first) as f32).round() as Tick).filter(|tick| *tick != game.now())
+    }
 
-impl App {
-    pub(super) fn show_timeline(&mut self, ui: &mut Ui) {
-        let (Some(tools), Some(session)) = (&mut self.tools, &mut self.session) else { return };
-        let (game, mut commands) = (session.game(), Vec::new());
-        let frame = egui::Frame::new().fill(Color32::from_black_alpha(190)).inner_margin(6.0);
-        egui::Panel::bottom("timeline").frame(frame).show(ui, |ui| {
-            commands.extend(scrubber(ui, tools, game).map(Command::Seek));
-            ui.horizontal_wrapped(|ui| {
-                let marking = tools
-                    .marks
-                    .map_or("Loop from here", |(_, end)| if end.is_some() { "End loop" } else { "Loop to here" });
-                let buttons = [
-                    ("Back 5 s", "F4", Command::Seek(game.now().saturating_sub(300))),
-                    (if tools.is_paused { "Play" } else { "Pause" }, "F5", Command::Pause),
-                    ("Back", "F6", Command::Seek(game.now().saturating_sub(1))),
-                    ("Step", "F7", Command::Step),
-                    ("Take over", "F8", Command::TakeOver),
-                    (marking, "F9", Command::Mark),
-                ];
-                for (label, key, command) in buttons {
-                    // Never focused, or the game's own Space and Enter would press it.
-                    commands.extend(
-                        ui.add(egui::Button::new(label).shortcut_text(key).sense(Sense::CLICK))
-                            .clicked()
-                            .then_some(command),
-                    );
-                }
-                ui.add(Slider::new(&mut tools.speed, 0.05..=4.0).logarithmic(true).max_decimals(2).suffix("×"))
-                    .surrender_focus();
-                let mut shows_times = tools.times.is_some();
-                for (flag, label) in [
-                    (&mut tools.shows_shapes, "Shapes F2"),
-                    (&mut tools.shows_console, "Console F3"),
-                    (&mut shows_times, "Times"),
-                ] {
-                    let toggle = ui.toggle_value(flag, label);
-                    toggle.surrender_focus();
-                    self.is_stale |= toggle.changed();
-                }
-                if shows_times != tools.times.is_some() {
-                    tools.times = shows_times.then(|| (Default::default(), 0, std::time::Instant::now()));
-                    game.vm().map(|vm| vm.profile(shows_times));
-                }
-                let state = if game.is_replaying() { "recorded input" } else { "live" };
-                ui.label(format!("{} · tick {} · {state} · F1 hides", clock(game.now()), game.now()));
-            });
+    pub(super) fn show_timeline(&mut self, ui: &mut Ui, game: &mut Game, commands: &mut Vec<Command>) {
+        ui.panel("timeline", Vec2::Y, f32::INFINITY, |ui| {
+            commands.extend(self.scrubber(ui, game).map(Command::Seek));
+            let marking =
+                self.marks.map_or("Loop from here", |(_, end)| if end.is_some() { "End loop" } else { "Loop to here" });
+            let buttons = [
+                ("Back 5 s", "F4", false, Command::Back(300)),
+                (if self.is_paused { "Play" } else { "Pause" }, "F5", false, Command::Pause),
+                ("Back", "F6", false, Command::Back(1)),
+                ("Step", "F7", false, Command::Step),
+                ("Take over", "F8", false, Command::TakeOver),
+                (marking, "F9", false, Command::Mark),
+                ("Shapes", "F2", self.shows_shapes, Command::Shapes),
+                ("Console", "F3", self.shows_console, Command::Console),
+                ("Times", "", self.times.is_some(), Command::Times),
+            ];
+            let pressed = buttons.into_iter().filter(|(text, key, is_on, _)| ui.button(text, key, *is_on));
+            commands.extend(pressed.map(|(.., command)| command));
+            let (step, last) = (SPEEDS.partition_point(|speed| *speed < self.speed), (SPEEDS.len() - 1) as f32);
+            self.speed = ui
+                .slider("speed", 90.0, step as f32 / last)
+                .1
+                .map_or(self.speed, |it| SPEEDS[(it * last).round() as usize]);
+            ui.label(&format!("{}×", self.speed), Some(42.0), TEXT);
+            let state = if game.is_replaying() { "recorded input" } else { "live" };
+            // A fixed width, or the bar would wrap and unwrap under the pointer.
+            ui.label(&format!("{} · tick {} · {state} · F1 hides", clock(game.now()), game.now()), Some(320.0), FAINT);
         });
-        commands.into_iter().for_each(|command| self.command(command));
     }
 }
