@@ -141,7 +141,7 @@ def main() -> None:
             signal = reverb(rng, signal, room, 0.4)
         encode(name, fade(band(signal, 30, 12000), 0.002, 0.03), peak, 3)
     for track in TRACKS:
-        encode(f"music_{track.__name__}", track(np.random.default_rng(SEED)), 0.7, 2)
+        encode(f"music_{track.__name__}", track(np.random.default_rng(SEED)), 0.7)
 
 
 if __name__ == "__main__":

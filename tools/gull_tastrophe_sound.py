@@ -161,7 +161,7 @@ def main() -> None:
     for name, (signal, peak) in effects(np.random.default_rng(SEED)).items():
         encode(name, fade(signal, 0.002, 0.02), peak, 3)
     for track in (promenade, chase, siege):
-        encode(f"music_{track.__name__}", track(np.random.default_rng(SEED)), 0.7, 1)
+        encode(f"music_{track.__name__}", track(np.random.default_rng(SEED)), 0.7)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,6 @@ from broken_wings_music import Loop
 from synth import Rng, Signal, bell, decay, hertz, piano, sequence, sweep, write_ogg
 
 SEED = 5
-# The shell is built into every program and every exported game, so its music is mono and lean.
-MUSIC_QUALITY = 0
 MUSIC_PEAK = 0.45
 
 
@@ -49,7 +47,7 @@ def main() -> None:
     encode = partial(write_ogg, "scripts/shell", SEED)
     for name, (signal, peak) in effects().items():
         encode(name, signal, peak)
-    encode("music", music(np.random.default_rng(SEED)), MUSIC_PEAK, MUSIC_QUALITY)
+    encode("music", music(np.random.default_rng(SEED)), MUSIC_PEAK)
 
 
 if __name__ == "__main__":

@@ -137,5 +137,7 @@ def write_ogg(package: str, seed: int, name: str, signal: Signal, peak: float, q
     folder.mkdir(parents=True, exist_ok=True)
     samples = np.round(signal / np.abs(signal).max() * peak * 32767).astype("<i2")
     command = ["oggenc", "--quiet", "--raw", f"--raw-rate={RATE}", f"--raw-chan={signal.ndim}"]
+    # Music is most of the bytes that are built into the program, so it is kept lean.
+    quality = 0 if name.startswith("music") else quality
     command += [f"--quality={quality}", f"--serial={seed}", f"--output={folder / name}.ogg", "-"]
     subprocess.run(command, input=samples.tobytes(), check=True)
