@@ -132,3 +132,17 @@ fn draw_calls_do_not_grow_with_entities() {
     };
     assert_eq!([10, 1000, 20_000].map(calls), [1, 1, 1]);
 }
+
+#[test]
+fn a_store_and_settings_of_each_released_format_still_open() {
+    let screen = Screen::new();
+    let released = |name: &str| std::fs::read(crate::repository(&format!("tests/formats/{name}"))).unwrap();
+    screen.desk.write("home/stores/formats.store", released("1.store")).write("home/settings.toml", released("1.toml"));
+    screen.desk.package("formats", "", "on('start', function() print('seen', store.get('seen')[1]) end)");
+    assert!(screen.open("play formats").wait_for("seen").ends_with("true"));
+    screen.desk.run("mods enable bubble_lift").ok();
+    let settings = std::fs::read_to_string(screen.desk.path("home/settings.toml")).unwrap();
+    for kept in ["version = 2", "name = \"Ada\"", "shake = 0.5", "moth_light", "bubble_lift"] {
+        assert!(settings.contains(kept), "{kept} is not in {settings}");
+    }
+}
