@@ -70,7 +70,9 @@ impl ApplicationHandler for System {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        if self.running.window.as_ref().is_some_and(|window| window.id() == id) {
+        // With no window manager a window starts unfocused, which a phone takes for being locked.
+        let is_unfocused = event == WindowEvent::Focused(false);
+        if !is_unfocused && self.running.window.as_ref().is_some_and(|window| window.id() == id) {
             self.running.window_event(events, id, event);
         }
     }
@@ -211,7 +213,10 @@ fn the_view_keeps_out_of_a_cut_out(rig: &mut Rig) {
 }
 
 fn a_lost_device_is_replaced(rig: &mut Rig) {
-    rig.system.running.display.as_ref().unwrap().screen.gpu.device.destroy();
+    let display = rig.system.running.display.as_ref().unwrap();
+    // wgpu tells of a real loss at once, and of this one when it is next polled.
+    display.screen.gpu.device.destroy();
+    display.finish();
     rig.until("a pause", |it| it.app().is_menu_open);
     rig.go_on(TouchPhase::Ended);
     rig.resize(500, 620);
