@@ -16,6 +16,8 @@ use crate::replay::{Recording, Replay};
 
 /// With [`Setup::record_closely`], a replay holds a hash of all state this often.
 const TICKS_BETWEEN_HASHES: Tick = 60;
+/// The VM is told of a keyframe this many ticks ahead.
+const KEYFRAME_NOTICE: Tick = 12;
 const MAX_PRELOADED: usize = 500;
 
 /// What a script error does. Either way the game first goes back to the end of the last good tick.
@@ -228,6 +230,9 @@ impl Game {
             (self.collect_output(), self.history.is_due(tick), self.setup.record_closely);
         self.collect_keyframe(is_keyframe);
         let Some((blueprint, vm)) = self.vm.as_mut().and_then(|vm| Some((vm.blueprint()?, vm))) else { return };
+        if self.history.is_due(tick + KEYFRAME_NOTICE) && !self.history.is_due(tick + KEYFRAME_NOTICE - 1) {
+            vm.expect_draft();
+        }
         if is_close {
             self.recording.note_pulse(tick, vm.pulse());
         }

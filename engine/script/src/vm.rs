@@ -183,6 +183,11 @@ impl Vm {
         self.with_base(|base, lua, host| Ok(base.capture(lua, host, &[])?.finish(base.blueprint.clone())))
     }
 
+    /// Gets memory ready for a [`Self::draft`] in a few ticks' time.
+    pub fn expect_draft(&self) {
+        self.base.as_ref().inspect(|base| base.prepare(self.host()));
+    }
+
     /// All of its state, with the rest of the work left for later.
     pub fn draft(&mut self) -> Result<Draft, Failure> {
         self.with_base(|base, lua, host| base.capture(lua, host, &[]))

@@ -125,6 +125,12 @@ impl World {
         self.entities.exists(handle)
     }
 
+    /// The entity that is stored in a slot.
+    #[inline]
+    pub fn occupant(&self, slot: u32) -> Handle {
+        self.entities.handle(slot)
+    }
+
     /// Its kind.
     #[inline]
     pub fn kind_of(&self, handle: Handle) -> KindId {

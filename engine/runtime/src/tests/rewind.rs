@@ -91,3 +91,21 @@ fn restart_begins_a_new_run_that_keeps_only_the_store() {
     let mut played = Played::new(game);
     assert_eq!((played.run(4).prints.join("|").as_str(), played.game.now()), ("nil nil 0|2 1 0", 1));
 }
+
+#[test]
+fn a_world_whose_keyframes_another_thread_packs_comes_back_exactly() {
+    let game = "kind 'mote' { shape = point(), lifetime = 3 }
+        on('tick', function()
+            spawner.ring('mote', { count = 250, speed = math.random(99) })
+            spawn('mote', { shape = circle(math.random(9)), mark = world.tick })
+        end)";
+    let mut played = Played::new(game);
+    let hashes = [240, 245, 500].map(|tick| {
+        let ticks = tick - played.game.now();
+        (tick, played.run(ticks).hash())
+    });
+    for (tick, hash) in hashes {
+        played.game.seek(tick);
+        assert_eq!(played.hash(), hash, "at {tick}");
+    }
+}

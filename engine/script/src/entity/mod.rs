@@ -103,9 +103,15 @@ impl EntityTables {
         self.tables.get(lua, (*self.anchors.borrow().get(handle.slot as usize)?)?).table()
     }
 
-    /// The table of every stored entity that has one, in no particular order.
-    pub fn all<'l>(&self, lua: &'l Lua) -> impl Iterator<Item = Table<'l>> {
-        self.tables.table(lua).entries().filter_map(|(_, value)| value.table())
+    /// The table of every stored entity that has one, by id. It reads none of them.
+    pub fn all<'l>(&self, lua: &'l Lua, world: &reprise_sim::World) -> Vec<(EntityId, Table<'l>)> {
+        let anchors = self.anchors.borrow();
+        let of_slot = |(slot, anchor): (u32, &Option<Anchor>)| {
+            self.tables.get(lua, (*anchor)?).table().map(|table| (world.occupant(slot).id, table))
+        };
+        let mut all: Vec<_> = (0..).zip(anchors.iter()).filter_map(of_slot).collect();
+        all.sort_unstable_by_key(|(id, _)| *id);
+        all
     }
 
     fn forget(&self, lua: &Lua, handle: Handle) {

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::draft::Spare;
-use super::graph::{EntityFields, Entries, Graph, Object, ObjectId, SavedTask, State, Val};
+use super::graph::{EntityFields, Entries, Graph, Object, ObjectId, Overrides, SavedTask, State, Val};
 use super::paths::Paths;
 use super::{Blueprint, Draft, Version};
 use crate::api::base::is_spent;
@@ -161,9 +161,15 @@ impl<'a, 'l> Walk<'a, 'l> {
         Val::Object(self.known.counts[1] + self.objects.len() as u32 - 1)
     }
 
-    fn entries(&mut self, entries: impl Iterator<Item = (Value<'l>, Value<'l>)>) -> Entries {
+    fn entries<List: FromIterator<(Val, Val)>>(
+        &mut self,
+        entries: impl Iterator<Item = (Value<'l>, Value<'l>)>,
+    ) -> List {
+        entries.filter(|(key, _)| key.is_public()).for_each(|entry| self.scratch.push(entry));
+        if let [] | [_] = self.scratch[..] {
+            return self.scratch.pop().map(|(key, value)| (self.value(key), self.value(value))).into_iter().collect();
+        }
         let mut sorted = std::mem::take(&mut self.scratch);
-        entries.filter(|(key, _)| key.is_public()).for_each(|entry| sorted.push(entry));
         sort_entries(self.lua, &mut sorted);
         let entries = sorted.drain(..).map(|(key, value)| (self.value(key), self.value(value))).collect();
         self.scratch = sorted;
@@ -190,8 +196,8 @@ impl<'a, 'l> Walk<'a, 'l> {
 
     fn entity(&mut self, table: Table<'l>, alive: bool) -> Option<EntityFields> {
         let entity = identify(table.into())?;
-        let own = self.entries(table.entries().filter(|(key, _)| !(alive && is_core_key(*key))));
-        let overrides =
+        let own: Entries = self.entries(table.entries().filter(|(key, _)| !(alive && is_core_key(*key))));
+        let overrides: Overrides =
             table.get_secret(OVERRIDES).table().map(|overrides| self.entries(overrides.entries())).unwrap_or_default();
         (!alive || !own.is_empty() || !overrides.is_empty()).then_some(EntityFields {
             id: entity.handle.id,
@@ -201,25 +207,22 @@ impl<'a, 'l> Walk<'a, 'l> {
         })
     }
 
-    /// The fields of each living entity that has any, by id.
-    fn living_entities(&mut self, host: &Host) -> Vec<EntityFields> {
-        let all: Vec<Table> = host.entities.all(self.lua).collect();
+    /// The fields of each living entity that has any, by id, in an empty list.
+    fn living_entities(&mut self, host: &Host, mut fields: Vec<EntityFields>) -> Vec<EntityFields> {
+        let all = host.entities.all(self.lua, &host.world.borrow());
         let is_own = |(key, _): (Value, Value)| key == OVERRIDES || (key.is_public() && !is_core_key(key));
-        let holding = all.iter().enumerate().filter_map(|(place, table)| {
-            look_ahead(|ahead| all.get(place + ahead).copied());
-            let id = identify((*table).into()).filter(|_| table.entries().any(is_own))?.handle.id;
-            Some((id, *table, table.get_secret(OVERRIDES).table()))
-        });
-        let mut holding: Vec<_> = holding.collect();
-        holding.sort_unstable_by_key(|(id, ..)| *id);
-        let mut fields = Vec::with_capacity(holding.len());
-        for (place, (_, table, _)) in holding.iter().enumerate() {
-            look_ahead(|ahead| Some(holding.get(place + ahead)?.1));
-            look_ahead(|ahead| holding.get(place + ahead)?.2);
-            let soon = holding.get(place + 2).into_iter().flat_map(|(_, table, overrides)| [Some(*table), *overrides]);
-            soon.flatten()
-                .for_each(|it| it.hashed().take(8).filter_map(|(_, value)| value.table()).for_each(Table::prefetch));
-            fields.extend(self.entity(*table, true));
+        fields.reserve(all.len());
+        for (place, (_, table)) in all.iter().enumerate() {
+            let coming = |ahead: usize| Some(all.get(place + ahead)?.1);
+            look_ahead(|ahead| coming(ahead + 12));
+            if table.entries().any(is_own) {
+                // Its neighbours are likely to hold what it holds.
+                look_ahead(|ahead| coming(ahead)?.get_secret(OVERRIDES).table());
+                let soon = coming(3).into_iter().flat_map(|table| [Some(table), table.get_secret(OVERRIDES).table()]);
+                let held = soon.flatten().flat_map(|it| it.hashed().take(8));
+                held.filter_map(|(_, value)| value.table()).for_each(Table::prefetch);
+                fields.extend(self.entity(*table, true));
+            }
         }
         fields
     }
@@ -306,9 +309,15 @@ impl Base {
         Ok(Self { blueprint, strings, objects, known, fingerprints, spare: Spare::default() })
     }
 
+    /// Gets memory ready for a draft that is soon to be made.
+    pub fn prepare(&self, host: &Host) {
+        self.spare.grow(host.world.borrow().population());
+    }
+
     /// Copies all state. `made` says where coroutines and iterators came from, in case one is in the way.
     pub fn capture(&self, lua: &Lua, host: &Host, made: &[(usize, Place)]) -> Checked<Draft> {
-        let world = host.world.borrow().record(self.spare.take());
+        let (records, fields) = self.spare.take();
+        let world = host.world.borrow().record(records);
         let (living_world, timers, events) = (host.world.borrow(), host.timers.borrow(), host.events.borrow());
         let is_alive = |handle| living_world.alive(handle);
         let mut walk = Walk::new(lua, &self.known, &is_alive);
@@ -324,7 +333,7 @@ impl Base {
                 );
             }
         }
-        state.entities = walk.living_entities(host);
+        state.entities = walk.living_entities(host, fields);
         state.timers.extend(timers.iter().map(|(id, &Timer { due, every, entity, action })| {
             let callee = walk.value(host.anchors.get(lua, action.callee));
             let arguments = action.arguments(lua, host).map(|argument| walk.value(argument)).collect();

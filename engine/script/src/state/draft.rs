@@ -7,16 +7,29 @@ use std::sync::{Arc, Mutex};
 use reprise_sim::{EntityRecord, Tick};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::graph::State;
+use super::graph::{EntityFields, State};
 use super::{Blueprint, Snapshot, encode};
+
+/// The fresh pages for this many entities take about a millisecond.
+const WORTH_A_THREAD: usize = 30_000;
 
 /// The memory of the last draft's entities. To fill fresh pages would take several times as long.
 #[derive(Clone, Default)]
-pub(super) struct Spare(Arc<Mutex<Vec<EntityRecord>>>);
+pub(super) struct Spare(Arc<Mutex<(Vec<EntityRecord>, Vec<EntityFields>)>>);
 
 impl Spare {
-    pub fn take(&self) -> Vec<EntityRecord> {
+    pub fn take(&self) -> (Vec<EntityRecord>, Vec<EntityFields>) {
         self.0.lock().map(|mut spare| std::mem::take(&mut *spare)).unwrap_or_default()
+    }
+
+    /// Has another thread touch enough memory for that many entities, and for some more.
+    pub fn grow(&self, entities: usize) {
+        if self.0.try_lock().is_ok_and(|spare| entities > spare.0.len() + WORTH_A_THREAD) {
+            let spare = self.0.clone();
+            std::thread::spawn(move || {
+                _ = spare.lock().map(|mut spare| spare.0.resize(entities + entities / 16, EntityRecord::default()));
+            });
+        }
     }
 }
 
@@ -67,8 +80,9 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
+        self.state.entities.clear();
         if let Ok(mut spare) = self.spare.0.lock() {
-            *spare = std::mem::take(&mut self.state.world.entities);
+            *spare = (std::mem::take(&mut self.state.world.entities), std::mem::take(&mut self.state.entities));
         }
     }
 }

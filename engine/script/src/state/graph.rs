@@ -12,6 +12,8 @@ pub(super) type ObjectId = u32;
 /// A function literal or a variable: its file, and its number there.
 pub(super) type Site = (u32, u32);
 pub(super) type Entries = Vec<(Val, Val)>;
+/// Most often there is just one, and that needs no allocation.
+pub(super) type Overrides = smallvec::SmallVec<[(Val, Val); 1]>;
 
 /// A Lua value. Each has exactly one form, so equal states encode alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -58,7 +60,7 @@ pub(super) struct EntityFields {
     pub id: EntityId,
     pub kind: KindId,
     pub own: Entries,
-    pub overrides: Entries,
+    pub overrides: Overrides,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -129,7 +131,7 @@ impl Object {
     }
 }
 
-pub(super) fn lookup(entries: &Entries, key: Val) -> Val {
+pub(super) fn lookup(entries: &[(Val, Val)], key: Val) -> Val {
     entries.iter().find(|(known, _)| *known == key).map_or(Val::Nil, |(_, value)| *value)
 }
 
@@ -224,7 +226,8 @@ impl State {
             _ => true,
         };
         let is_value = |value: Val| exists(value) && !view.is_cell(value);
-        let are_entries = |entries: &Entries| entries.iter().all(|(key, value)| is_value(*key) && is_value(*value));
+        let are_entries =
+            |entries: &[(Val, Val)]| entries.iter().all(|(key, value)| is_value(*key) && is_value(*value));
         let is_object = |object: &Object| match object {
             Object::Closure { literal: (file, literal), slots } => {
                 let Some((_, outline)) = blueprint.files.get(*file as usize) else { return false };

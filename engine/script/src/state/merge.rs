@@ -387,10 +387,10 @@ impl<'a> Merge<'a> {
             let fields =
                 played.entities.binary_search_by_key(&id, |it| it.id).ok().map(|place| &played.entities[place]);
             let kind = self.living(id).or_else(|| *kinds.get(fields?.kind.index())?).unwrap_or(NO_KIND);
-            let [mut own, overrides] = [fields.map(|it| &it.own), fields.map(|it| &it.overrides)]
+            let [mut own, overrides] = [fields.map(|it| &it.own[..]), fields.map(|it| &it.overrides[..])]
                 .map(|entries| self.carry_fields(entries, new_tables.get(kind.index())));
             own.extend(gone.get(&id).map(|pos| (Val::Text(self.string(b"pos")), *pos)));
-            self.state.entities.push(EntityFields { id, kind, own, overrides });
+            self.state.entities.push(EntityFields { id, kind, own, overrides: overrides.into() });
         }
         self.state.entities.sort_unstable_by_key(|entity| entity.id);
         let templates =
@@ -404,8 +404,8 @@ impl<'a> Merge<'a> {
     }
 
     /// A function that is gone yields to the kind's field of that name.
-    fn carry_fields(&mut self, fields: Option<&Entries>, kind: Option<&Val>) -> Entries {
-        let (mut fields, nothing) = (self.carry_entries(fields.map_or(&[], Vec::as_slice)), self.nothing());
+    fn carry_fields(&mut self, fields: Option<&[(Val, Val)]>, kind: Option<&Val>) -> Entries {
+        let (mut fields, nothing) = (self.carry_entries(fields.unwrap_or_default()), self.nothing());
         let inherited = kind.and_then(|kind| View::loaded(self.new).entries(*kind));
         fields.retain(|(key, value)| {
             *value != nothing || inherited.is_none_or(|inherited| lookup(inherited, *key) == Val::Nil)

@@ -122,7 +122,7 @@ impl Merge<'_> {
         let listed = self.state.entities.len();
         for (id, kind, templates) in living {
             let place = self.state.entities[..listed].binary_search_by_key(&id, |it| it.id).unwrap_or_else(|_| {
-                self.state.entities.push(EntityFields { id, kind, own: Vec::new(), overrides: Vec::new() });
+                self.state.entities.push(EntityFields { id, kind, own: Vec::new(), overrides: Default::default() });
                 self.state.entities.len() - 1
             });
             let mut own = std::mem::take(&mut self.state.entities[place].own);
