@@ -1,5 +1,5 @@
 --# selene: allow(undefined_variable, incorrect_standard_library_use)
--- Usage: love . SCENE SIZE. Prints one JSON line; ../README.md defines the scenes.
+-- Usage: love . SCENE SIZE. Prints one JSON line; docs/performance.md describes the scenes.
 local WARMUP, TIMED = 300, 300
 
 function love.errorhandler(message)
