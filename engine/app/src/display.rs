@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
-use reprise_render::{Painter, RenderError, Screen, begin_pass};
+use reprise_render::{LikelyGpu, Painter, RenderError, Screen, begin_pass};
 use reprise_scene::{Color, Stage, Viewpoint};
 use winit::window::Window;
 
@@ -29,10 +29,10 @@ pub(crate) struct Display {
 }
 
 impl Display {
-    pub fn new(window: Arc<Window>, keeps_pace: bool) -> Result<Self, RenderError> {
-        let screen = Screen::new(window.clone(), keeps_pace)?;
+    pub fn new(window: Arc<Window>, likely: Option<LikelyGpu>, keeps_pace: bool) -> Result<Self, RenderError> {
+        let screen = Screen::new(window.clone(), likely, keeps_pace)?;
         Ok(Self {
-            game: Painter::new(&screen.gpu, screen.format()),
+            game: screen.painter(),
             window,
             screen,
             size: UVec2::ZERO,
@@ -93,8 +93,7 @@ impl Display {
         }
         let (top, blend, gpu) = (self.draw_top(app), app.blend(), &self.screen.gpu);
         let (top, game) = (top.borrow(), game.as_ref().map(|stage| stage.borrow()));
-        let painter = (!top.list.styles.is_empty())
-            .then(|| self.top.get_or_insert_with(|| Painter::new(gpu, self.screen.format())));
+        let painter = (!top.list.styles.is_empty()).then(|| self.top.get_or_insert_with(|| self.screen.painter()));
         let painter = painter.map(|painter| {
             painter.prepare(gpu, &top.list, pixels);
             &*painter

@@ -26,8 +26,10 @@ pub use platform::{Desktop, Orientation, Platform};
 use reprise_packages::Problem;
 use reprise_runtime::{Library, Playback};
 use reprise_script::{Plain, Program};
-pub use window::run;
 use winit::event_loop::EventLoop;
+
+use crate::app::App;
+use crate::window::Loop;
 
 /// A game to play, and how.
 #[derive(Clone)]
@@ -72,11 +74,23 @@ pub enum Opening {
 
 /// Opens the window and returns once it is closed. The result says whether a script failed and stayed so.
 pub fn open(library: Library, opening: Opening) -> Result<bool, Problem> {
-    let _driver = reprise_render::load_driver();
+    let likely = reprise_render::LikelyGpu::open();
     reprise_scene::Fonts::unpack_soon();
+    // The game comes first, since the event loop's libraries could not load while the graphics driver's do.
+    let app = App::new(Box::new(Desktop), library, opening)?;
     let no_display = |_| {
         Problem::new("there is no display to open a window on")
             .help("`reprise run GAME` plays without a window".to_string())
     };
-    run(EventLoop::new().map_err(no_display)?, Box::new(Desktop), library, opening)
+    Loop::new(app, Some(likely)).run(EventLoop::new().map_err(no_display)?)
+}
+
+/// As [`open`], on any platform's event loop.
+pub fn run(
+    events: EventLoop<()>,
+    platform: Box<dyn Platform>,
+    library: Library,
+    opening: Opening,
+) -> Result<bool, Problem> {
+    Loop::new(App::new(platform, library, opening)?, None).run(events)
 }

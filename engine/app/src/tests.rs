@@ -93,7 +93,7 @@ struct Rig<'a> {
 impl<'a> Rig<'a> {
     fn start(events: &'a mut EventLoop<()>, home: &Path, screen: &'a Path) -> Self {
         let (phone, library) = (Rc::<Phone>::default(), Library::new(Home(home.into()), None));
-        let running = Loop::new(App::new(Box::new(phone.clone()), library, Opening::Launcher(false)).unwrap());
+        let running = Loop::new(App::new(Box::new(phone.clone()), library, Opening::Launcher(false)).unwrap(), None);
         let mut rig = Self { events, system: System { running, call: None }, phone, screen };
         rig.call(Loop::resumed);
         rig

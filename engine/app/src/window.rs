@@ -7,17 +7,18 @@ use std::time::{Duration, Instant};
 use gilrs::Gilrs;
 use glam::{UVec2, vec2};
 use reprise_packages::Problem;
-use reprise_runtime::{Library, TICK};
+use reprise_render::LikelyGpu;
+use reprise_runtime::TICK;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
+use crate::Orientation;
 use crate::app::App;
 use crate::display::Display;
 use crate::meter::Meter;
-use crate::{Opening, Orientation, Platform};
 
 /// With nothing moving, pads and files are still looked at this often.
 const IDLE: Duration = Duration::from_millis(40);
@@ -31,6 +32,8 @@ pub(crate) struct Loop {
     pub window: Option<Arc<Window>>,
     /// `None` while suspended, and after the device is lost.
     pub display: Option<Display>,
+    /// The device for the first display.
+    likely: Option<LikelyGpu>,
     /// Looked for once the first frame is up.
     pads: OnceCell<Option<Gilrs>>,
     is_suspended: bool,
@@ -47,26 +50,14 @@ pub(crate) struct Loop {
     failure: Option<Problem>,
 }
 
-/// As [`crate::open`], on any platform's event loop.
-pub fn run(
-    events: EventLoop<()>,
-    platform: Box<dyn Platform>,
-    library: Library,
-    opening: Opening,
-) -> Result<bool, Problem> {
-    let mut it = Loop::new(App::new(platform, library, opening)?);
-    let ended = events.run_app(&mut it);
-    it.app.keep();
-    it.failure.map_or(ended.map_err(Problem::new), Err).map(|()| it.app.fault().is_some())
-}
-
 impl Loop {
-    pub fn new(app: App) -> Self {
+    pub fn new(app: App, likely: Option<LikelyGpu>) -> Self {
         Self {
             meter: app.session.as_ref().and_then(|session| session.launch()?.frames).map(Meter::new),
             app,
             window: None,
             display: None,
+            likely,
             pads: OnceCell::new(),
             is_suspended: true,
             is_covered: false,
@@ -77,6 +68,13 @@ impl Loop {
             last_check: Instant::now(),
             failure: None,
         }
+    }
+
+    /// Returns once the window is closed. The result says whether a script failed and stayed so.
+    pub fn run(mut self, events: EventLoop<()>) -> Result<bool, Problem> {
+        let ended = events.run_app(&mut self);
+        self.app.keep();
+        self.failure.map_or(ended.map_err(Problem::new), Err).map(|()| self.app.fault().is_some())
     }
 
     fn title(&mut self) -> String {
@@ -114,8 +112,9 @@ impl Loop {
 
     fn make_display(&mut self, events: &ActiveEventLoop) -> Result<(), Problem> {
         let window = self.window.take().map_or_else(|| self.make_window(events).map(Arc::new), Ok)?;
+        let likely = self.likely.take();
         self.display =
-            Some(Display::new(self.window.insert(window).clone(), self.meter.is_none()).map_err(Problem::new)?);
+            Some(Display::new(self.window.insert(window).clone(), likely, self.meter.is_none()).map_err(Problem::new)?);
         self.measure();
         self.app.is_stale = true;
         self.app.wake();

@@ -1,4 +1,6 @@
-//! Pictures and glyphs on the GPU, each at the sizes at which it is seen. Small ones share pages.
+//! Pictures and glyphs on the GPU, each at the sizes at which it is seen. All but backdrops share pages.
+
+use std::cmp::Reverse;
 
 use etagere::{AtlasAllocator, size2};
 use glam::{IVec2, UVec2, Vec2};
@@ -6,10 +8,15 @@ use reprise_scene::{Bitmap, Fonts, GlyphKey, Picture};
 use rustc_hash::FxHashMap;
 
 use crate::Gpu;
+use crate::cores::on_every_core;
 
-const PAGE: u32 = 2048;
+/// The side of a shared page, which every device can hold. It is no power of two, since a software rasteriser
+/// would compile its shaders once more for that case.
+const PAGE: u32 = 2040;
 /// A picture with more pixels than this gets a page to itself.
 const MAX_SHARED: u32 = PAGE * PAGE / 6;
+/// So does one of which this many show at a time. It takes longer to fill them than to change pages.
+const BACKDROP: f32 = 150_000.0;
 /// Past this many pixels, the atlas starts afresh.
 const BUDGET: u64 = 96 << 20;
 
@@ -21,28 +28,47 @@ pub(crate) struct Region {
     pub size: UVec2,
 }
 
-pub(crate) struct Page {
+/// A picture that is to be shown.
+pub(crate) struct Wanted<'a> {
+    pub picture: &'a Picture,
+    pub pixels: UVec2,
+    /// The share of it that shows at a time.
+    pub share: f32,
+}
+
+struct Page {
+    /// A shared page's is only as tall as what it holds.
     texture: wgpu::Texture,
-    pub group: wgpu::BindGroup,
+    group: wgpu::BindGroup,
     room: Option<AtlasAllocator>,
 }
 
 pub(crate) struct Atlas {
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    pub pages: Vec<Page>,
+    pages: Vec<Page>,
     pictures: FxHashMap<(u64, UVec2), Region>,
     /// By glyph and quarter pixels to the em, with the offset of its corner. `None` has no ink.
     glyphs: FxHashMap<(GlyphKey, u32), Option<(Region, IVec2)>>,
 }
 
-/// The pixels with their edge repeated all round, so that a neighbour never bleeds in.
-fn framed(bitmap: &Bitmap) -> Vec<u8> {
-    let (rows, mut framed) = (bitmap.chunks(bitmap.width() as usize * 4), Vec::new());
-    for row in rows.clone().take(1).chain(rows.clone()).chain(rows.last()) {
-        [&row[..4], row, &row[row.len() - 4..]].iter().for_each(|part| framed.extend_from_slice(part));
+impl Page {
+    fn size(&self) -> UVec2 {
+        UVec2::new(self.texture.width(), self.texture.height())
     }
-    framed
+
+    /// In a shared page, the pixels get their edge repeated all round, so that a neighbour never bleeds in.
+    fn write(&self, gpu: &Gpu, region: Region, bitmap: &Bitmap) {
+        if self.room.is_none() {
+            return gpu.upload(&self.texture, region.corner, region.size, bitmap);
+        }
+        let rows = bitmap.chunks(bitmap.width() as usize * 4);
+        let mut framed = Vec::with_capacity((region.size + 2).element_product() as usize * 4);
+        for row in rows.clone().take(1).chain(rows.clone()).chain(rows.last()) {
+            [&row[..4], row, &row[row.len() - 4..]].iter().for_each(|part| framed.extend_from_slice(part));
+        }
+        gpu.upload(&self.texture, region.corner - 1, region.size + 2, &framed);
+    }
 }
 
 impl Atlas {
@@ -58,83 +84,83 @@ impl Atlas {
 
     /// Makes sure that there is a page, and room for what a frame may add.
     pub fn begin_frame(&mut self, gpu: &Gpu) {
-        if self.pages.iter().map(|page| u64::from(page.texture.width()) * u64::from(page.texture.height())).sum::<u64>()
-            > BUDGET
-        {
+        if self.pages.iter().map(|page| page.size().as_u64vec2().element_product()).sum::<u64>() > BUDGET {
             (self.pages, self.pictures, self.glyphs) = Default::default();
         }
         if self.pages.is_empty() {
-            self.add_page(gpu, UVec2::splat(PAGE / 2), true);
+            self.add_shared_page(gpu);
         }
     }
 
-    fn add_page(&mut self, gpu: &Gpu, size: UVec2, is_shared: bool) {
-        let texture = gpu.texture(
-            size,
-            wgpu::TextureFormat::Rgba8Unorm,
-            wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-        );
+    fn page(&self, gpu: &Gpu, size: UVec2, room: Option<AtlasAllocator>) -> Page {
+        let copies = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;
+        let texture = gpu.texture(size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING | copies);
         let view = texture.create_view(&Default::default());
-        let group = gpu.bind(
-            &self.layout,
-            [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&self.sampler)],
-        );
-        self.pages.push(Page {
-            texture,
-            group,
-            room: is_shared.then(|| AtlasAllocator::new(size2(size.x as i32, size.y as i32))),
-        });
+        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&self.sampler)];
+        Page { texture, group: gpu.bind(&self.layout, resources), room }
     }
 
-    fn store(&mut self, gpu: &Gpu, bitmap: &Bitmap) -> Region {
-        let own = UVec2::from(bitmap.dimensions());
-        let is_shared = own.max_element() + 2 <= PAGE && own.element_product() <= MAX_SHARED;
-        let (rim, framed) = (u32::from(is_shared), is_shared.then(|| framed(bitmap)));
-        let (size, pixels) = (own + 2 * rim, framed.as_deref().unwrap_or(bitmap));
+    fn add_shared_page(&mut self, gpu: &Gpu) {
+        let room = AtlasAllocator::new(size2(PAGE as i32, PAGE as i32));
+        self.pages.push(self.page(gpu, UVec2::new(PAGE, 3), Some(room)));
+    }
+
+    /// Finds a place, which [`Self::reach`] must then make.
+    fn place(&mut self, gpu: &Gpu, size: UVec2, is_backdrop: bool) -> Region {
+        if is_backdrop || size.max_element() + 2 > PAGE / 64 * 64 || size.element_product() > MAX_SHARED {
+            self.pages.push(self.page(gpu, size, None));
+            return Region { page: self.pages.len() as u32 - 1, corner: UVec2::ZERO, size };
+        }
         let fit = |(page, it): (u32, &mut Page)| {
-            let corner = it.room.as_mut()?.allocate(size2(size.x as i32, size.y as i32))?.rectangle.min;
-            Some(Region { page, corner: IVec2::new(corner.x, corner.y).as_uvec2(), size })
+            let corner = it.room.as_mut()?.allocate(size2(size.x as i32 + 2, size.y as i32 + 2))?.rectangle.min;
+            Some(Region { page, corner: IVec2::new(corner.x, corner.y).as_uvec2() + 1, size })
         };
-        let region = (0..).zip(&mut self.pages).filter(|_| is_shared).find_map(fit).unwrap_or_else(|| {
-            let page = self.pages.len() as u32;
-            self.add_page(gpu, if is_shared { UVec2::splat(PAGE) } else { size }, is_shared);
-            fit((page, &mut self.pages[page as usize])).unwrap_or(Region { page, corner: UVec2::ZERO, size })
-        });
-        gpu.upload(&self.pages[region.page as usize].texture, region.corner, size, pixels);
-        Region { corner: region.corner + rim, size: own, ..region }
+        loop {
+            match (0..).zip(&mut self.pages).find_map(fit) {
+                Some(region) => return region,
+                None => self.add_shared_page(gpu),
+            }
+        }
     }
 
-    /// The size of a texel, as a share of the region's page.
-    pub fn texel(&self, region: Region) -> Vec2 {
-        let page = &self.pages[region.page as usize].texture;
-        UVec2::new(page.width(), page.height()).as_vec2().recip()
+    /// Lengthens a shared page down to a region.
+    fn reach(&mut self, gpu: &Gpu, region: Region) {
+        let (page, bottom) = (region.page as usize, region.corner.y + region.size.y + 1);
+        let is_short = bottom > self.pages[page].size().y;
+        if let Some(room) = self.pages[page].room.take_if(|_| is_short) {
+            let size = UVec2::new(PAGE, ((bottom + bottom / 8 + 32) | 1).min(PAGE));
+            let (longer, old) = (self.page(gpu, size, Some(room)), &self.pages[page].texture);
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            encoder.copy_texture_to_texture(old.as_image_copy(), longer.texture.as_image_copy(), old.size());
+            gpu.queue.submit([encoder.finish()]);
+            self.pages[page] = longer;
+        }
     }
 
-    /// Rasterises whichever of these it does not hold, on every core.
-    pub fn provide<'a>(&mut self, gpu: &Gpu, wanted: impl Iterator<Item = (&'a Picture, UVec2)>) {
-        let mut lacking: Vec<_> =
-            wanted.filter(|(picture, pixels)| !self.pictures.contains_key(&(picture.hash, *pixels))).collect();
-        lacking.sort_unstable_by_key(|(picture, pixels)| (pixels.element_product(), pixels.x, picture.hash));
-        lacking.dedup_by_key(|(picture, pixels)| (picture.hash, *pixels));
-        let threads = lacking.len().min(if lacking.len() > 1 {
-            std::thread::available_parallelism().map_or(1, usize::from)
-        } else {
-            1
-        });
-        let (queue, (finished, bitmaps)) = (std::sync::Mutex::new(lacking), std::sync::mpsc::channel());
-        std::thread::scope(|scope| {
-            for finished in vec![finished; threads] {
-                let jobs = std::iter::from_fn(|| queue.lock().ok()?.pop());
-                scope.spawn(move || {
-                    jobs.for_each(|(picture, pixels)| {
-                        _ = finished.send(((picture.hash, pixels), picture.rasterise(pixels)))
-                    })
-                });
-            }
-            for (key, bitmap) in bitmaps {
-                let region = self.store(gpu, &bitmap);
-                self.pictures.insert(key, region);
-            }
+    pub fn group(&self, page: u32) -> &wgpu::BindGroup {
+        &self.pages[page as usize].group
+    }
+
+    /// The size of a texel, as a share of a page. It holds until more is stored.
+    pub fn texel(&self, page: u32) -> Vec2 {
+        self.pages[page as usize].size().as_vec2().recip()
+    }
+
+    /// Rasterises whichever of these it does not hold.
+    pub fn provide<'a>(&mut self, gpu: &Gpu, wanted: impl Iterator<Item = Wanted<'a>>) {
+        let key = |it: &Wanted| (it.picture.hash, it.pixels);
+        let mut lacking: Vec<_> = wanted.filter(|it| !self.pictures.contains_key(&key(it))).collect();
+        // The tallest first, which packs shelves best.
+        lacking.sort_unstable_by_key(|it| Reverse((it.pixels.y, it.pixels.x, it.picture.hash)));
+        lacking.dedup_by_key(|it| key(it));
+        for it in &lacking {
+            let region = self.place(gpu, it.pixels, it.pixels.element_product() as f32 * it.share > BACKDROP);
+            self.pictures.insert(key(it), region);
+        }
+        lacking.iter().rev().for_each(|it| self.reach(gpu, self.pictures[&key(it)]));
+        on_every_core(lacking.len(), &|job| {
+            let (it, region) = (&lacking[job], self.pictures[&key(&lacking[job])]);
+            self.pages[region.page as usize].write(gpu, region, &it.picture.rasterise(it.pixels));
         });
     }
 
@@ -147,7 +173,12 @@ impl Atlas {
             let image = fonts
                 .rasterise(key, quarters as f32 / 4.0)
                 .filter(|(bitmap, _)| bitmap.width().max(bitmap.height()) <= PAGE);
-            let stored = image.map(|(bitmap, offset)| (self.store(gpu, &bitmap), offset));
+            let stored = image.map(|(bitmap, offset)| {
+                let region = self.place(gpu, bitmap.dimensions().into(), false);
+                self.reach(gpu, region);
+                self.pages[region.page as usize].write(gpu, region, &bitmap);
+                (region, offset)
+            });
             self.glyphs.insert((key, quarters), stored);
         }
         self.glyphs[&(key, quarters)]

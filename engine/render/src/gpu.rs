@@ -1,7 +1,9 @@
 //! The graphics device.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::sprites::Sprites;
 
 /// Why nothing can be drawn.
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +25,7 @@ pub struct Gpu {
     /// Its queue.
     pub queue: wgpu::Queue,
     is_lost: Arc<AtomicBool>,
+    sprites: Mutex<Option<(wgpu::TextureFormat, Sprites)>>,
 }
 
 pub(crate) fn no_device(cause: impl ToString) -> RenderError {
@@ -47,20 +50,14 @@ pub(crate) fn describe(
     }
 }
 
-/// Has another thread load the graphics driver, which takes about as long as to load a game.
-/// It stays loaded for as long as the result is kept.
-pub fn load_driver() -> impl Sized {
-    std::thread::spawn(|| {
-        let backends = wgpu::Backends::PRIMARY & wgpu::Backends::from_env().unwrap_or_default();
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-            backends,
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
-        });
-        pollster::block_on(instance.enumerate_adapters(backends))
-    })
-}
-
 impl Gpu {
+    /// The 2D pipelines for targets of that format.
+    pub(crate) fn sprites(&self, format: wgpu::TextureFormat) -> Sprites {
+        let mut last = self.sprites.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(made_for, _)| *made_for != format);
+        last.get_or_insert_with(|| (format, Sprites::new(self, format))).1.clone()
+    }
+
     /// Opens a device that can draw to `surface`, within the limits of a phone. `$WGPU_BACKEND` picks the back end.
     pub(crate) fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, RenderError> {
         let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
@@ -68,7 +65,8 @@ impl Gpu {
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let wanted = wgpu::DeviceDescriptor {
             required_limits,
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            // The smallest blocks that there are, so that what is freed goes back to the system.
+            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 },
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(no_device)?;
@@ -77,7 +75,7 @@ impl Gpu {
         let is_lost = Arc::<AtomicBool>::default();
         let flag = is_lost.clone();
         device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
-        Ok(Self { instance, adapter, device, queue, is_lost })
+        Ok(Self { instance, adapter, device, queue, is_lost, sprites: Mutex::default() })
     }
 
     /// Whether the driver has taken the device away. All that was made with it must then be made again.

@@ -1,8 +1,10 @@
 //! A draw list in, pixels out: to a window or a PNG.
 
 mod atlas;
+mod cores;
 mod gpu;
 mod letterbox;
+mod likely;
 mod models;
 mod painter;
 mod pipelines;
@@ -12,10 +14,12 @@ mod screen;
 mod screenshot;
 #[cfg(target_os = "linux")]
 mod shared_memory;
+mod sprites;
 mod table;
 
-pub use gpu::{Gpu, RenderError, load_driver};
+pub use gpu::{Gpu, RenderError};
 pub use letterbox::Letterbox;
+pub use likely::LikelyGpu;
 pub use painter::{Painter, begin_pass};
 pub use screen::Screen;
 pub use screenshot::screenshot;

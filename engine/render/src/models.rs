@@ -1,15 +1,15 @@
 //! Models and their textures on the GPU: uploaded on first use, and dropped once unused for a while.
 
-use std::collections::hash_map::Entry;
+use std::sync::OnceLock;
 
 use glam::{UVec2, Vec4};
-use image::imageops;
 use reprise_scene::{Batch, Bitmap, Picture, Surface};
 use rustc_hash::FxHashMap;
 use wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
 use wgpu::{BindingResource, BufferUsages};
 
 use crate::Gpu;
+use crate::cores::on_every_core;
 
 /// What has not been drawn for this many ticks goes.
 const IDLE: u64 = 1800;
@@ -38,16 +38,45 @@ fn filled(gpu: &Gpu, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
 }
 
+/// Half the size, each pixel the mean of four.
+fn halved(bitmap: &Bitmap) -> Bitmap {
+    let (size, pixels) = (UVec2::from(bitmap.dimensions()), bitmap.as_chunks::<4>().0);
+    let mut half = Bitmap::new((size.x / 2).max(1), (size.y / 2).max(1));
+    let (width, half_width) = (size.x as usize, half.width() as usize);
+    let (right, down) = (usize::from(size.x > 1), usize::from(size.y > 1) * width);
+    for (y, row) in half.as_chunks_mut::<4>().0.chunks_mut(half_width).enumerate() {
+        for (first, mean) in (2 * y * width..).step_by(2).zip(row) {
+            let [a, b, c, d] =
+                [pixels[first], pixels[first + right], pixels[first + down], pixels[first + down + right]];
+            let part =
+                |i: usize| ((u16::from(a[i]) + u16::from(b[i]) + u16::from(c[i]) + u16::from(d[i]) + 2) / 4) as u8;
+            *mean = [part(0), part(1), part(2), part(3)];
+        }
+    }
+    half
+}
+
+fn upload(gpu: &Gpu, picture: &Picture) -> wgpu::TextureView {
+    let (side, limit) = (picture.size.max_element(), gpu.device.limits().max_texture_dimension_2d as f32);
+    let wanted = if picture.is_pixels() { side } else { side.max(VECTOR_SIDE) }.min(limit);
+    mipmapped(gpu, picture.rasterise((picture.size * wanted / side).round().as_uvec2().max(UVec2::ONE)))
+}
+
+/// A surface's pictures in a batch: its colour's and its emission's.
+fn pictures<'a>(batch: &'a Batch, surface: &'a Surface) -> [Option<&'a Picture>; 2] {
+    [batch.texture.as_deref().or(surface.textures[0].as_deref()), surface.textures[1].as_deref()]
+}
+
 /// A texture with all its smaller sizes, and with straight alpha, as the shader lights it.
 fn mipmapped(gpu: &Gpu, mut bitmap: Bitmap) -> wgpu::TextureView {
     let size = wgpu::Extent3d { width: bitmap.width(), height: bitmap.height(), depth_or_array_layers: 1 };
-    let (levels, mut bytes) = (size.max_mips(wgpu::TextureDimension::D2), Vec::new());
+    let (levels, mut bytes) = (size.max_mips(wgpu::TextureDimension::D2), Vec::with_capacity(bitmap.len() * 3 / 2));
     for _ in 0..levels {
-        let straight = |part: u8, alpha: u8| (u32::from(part) * 255 / u32::from(alpha.max(1))).min(255) as u8;
-        bytes.extend(
-            bitmap.pixels().flat_map(|&image::Rgba([r, g, b, a])| [straight(r, a), straight(g, a), straight(b, a), a]),
-        );
-        bitmap = imageops::thumbnail(&bitmap, (bitmap.width() / 2).max(1), (bitmap.height() / 2).max(1));
+        bytes.extend_from_slice(&bitmap);
+        bitmap = halved(&bitmap);
+    }
+    for [color @ .., alpha] in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
+        *color = color.map(|part| (u32::from(part) * 255 / u32::from(*alpha).max(1)).min(255) as u8);
     }
     let described = wgpu::TextureDescriptor {
         mip_level_count: levels,
@@ -93,38 +122,29 @@ impl Models {
         }
     }
 
-    fn texture(&mut self, gpu: &Gpu, picture: Option<&Picture>) -> wgpu::TextureView {
-        let Some(picture) = picture else { return self.white.clone() };
-        let upload = || {
-            let (side, limit) = (picture.size.max_element(), gpu.device.limits().max_texture_dimension_2d as f32);
-            let wanted = if picture.is_pixels() { side } else { side.max(VECTOR_SIDE) }.min(limit);
-            mipmapped(gpu, picture.rasterise((picture.size * wanted / side).round().as_uvec2().max(UVec2::ONE)))
-        };
-        self.textures.entry(picture.hash).or_insert_with(upload).clone()
-    }
-
-    /// Makes sure that [`Self::get`] has what a batch needs.
-    pub fn provide(&mut self, gpu: &Gpu, batch: &Batch) {
-        if let Entry::Occupied(mut known) = self.uploaded.entry(key(batch)) {
-            known.get_mut().1 = self.now;
-            return;
+    /// Makes sure that [`Self::get`] has what these batches need.
+    pub fn provide(&mut self, gpu: &Gpu, batches: &[&Batch]) {
+        let new = batches.iter().filter(|batch| !self.uploaded.contains_key(&key(batch)));
+        let wanted = new.flat_map(|batch| batch.model.parts.iter().flat_map(|(surface, _)| pictures(batch, surface)));
+        let lacking = wanted.flatten().filter(|it| !self.textures.contains_key(&it.hash)).map(|it| (it.hash, it));
+        let jobs: Vec<_> = FxHashMap::from_iter(lacking).into_values().map(|it| (it, OnceLock::new())).collect();
+        on_every_core(jobs.len(), &|job| drop(jobs[job].1.set(upload(gpu, jobs[job].0))));
+        self.textures.extend(jobs.into_iter().filter_map(|(picture, view)| Some((picture.hash, view.into_inner()?))));
+        for batch in batches {
+            let bind = |surface: &Surface| {
+                let views = pictures(batch, surface).map(|it| it.map_or(&self.white, |it| &self.textures[&it.hash]));
+                let [color, emission] = views.map(BindingResource::TextureView);
+                let uniform = filled(gpu, bytemuck::bytes_of(&packed(surface)), BufferUsages::UNIFORM);
+                let sampler = BindingResource::Sampler(&self.sampler);
+                gpu.bind(&self.layout, [uniform.as_entire_binding(), color, emission, sampler])
+            };
+            let upload = || Uploaded {
+                surfaces: batch.model.parts.iter().map(|(surface, _)| bind(surface)).collect(),
+                vertices: filled(gpu, bytemuck::cast_slice(&batch.model.vertices), BufferUsages::VERTEX),
+                indices: filled(gpu, bytemuck::cast_slice(&batch.model.indices), BufferUsages::INDEX),
+            };
+            self.uploaded.entry(key(batch)).or_insert_with(|| (upload(), 0)).1 = self.now;
         }
-        let mut bind = |surface: &Surface| {
-            let color = self.texture(gpu, batch.texture.as_deref().or(surface.textures[0].as_deref()));
-            let emission = self.texture(gpu, surface.textures[1].as_deref());
-            let uniform = filled(gpu, bytemuck::bytes_of(&packed(surface)), BufferUsages::UNIFORM);
-            let [color, emission] = [&color, &emission].map(BindingResource::TextureView);
-            gpu.bind(
-                &self.layout,
-                [uniform.as_entire_binding(), color, emission, BindingResource::Sampler(&self.sampler)],
-            )
-        };
-        let uploaded = Uploaded {
-            surfaces: batch.model.parts.iter().map(|(surface, _)| bind(surface)).collect(),
-            vertices: filled(gpu, bytemuck::cast_slice(&batch.model.vertices), BufferUsages::VERTEX),
-            indices: filled(gpu, bytemuck::cast_slice(&batch.model.indices), BufferUsages::INDEX),
-        };
-        self.uploaded.insert(key(batch), (uploaded, self.now));
     }
 
     pub fn get(&self, batch: &Batch) -> &Uploaded {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use glam::{UVec2, Vec2, Vec4, vec4};
 use reprise_scene::{Color, DrawList, Instance, Paint, Picture, Style};
 
-use crate::atlas::{Atlas, Region};
-use crate::pipelines::{FILTERING, PICTURE, TABLE, UNIFORM, layout};
-use crate::scenery::SceneryPainter;
+use crate::atlas::{Atlas, Region, Wanted};
+use crate::scenery::{Detail, SceneryPainter};
+use crate::sprites::Sprites;
 use crate::table::Table;
 use crate::{Gpu, Letterbox};
 
@@ -39,6 +39,7 @@ pub struct Painter {
     instances: Option<wgpu::Buffer>,
     calls: Vec<Call>,
     format: wgpu::TextureFormat,
+    detail: Detail,
     /// Made for the first 3D game.
     scenery: Option<SceneryPainter>,
 }
@@ -75,40 +76,20 @@ fn corners(min: Vec2, max: Vec2) -> Vec4 {
 
 impl Painter {
     /// For targets of that format, which should not be an sRGB one: colours blend as they are written.
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("sprites.wgsl"));
-        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Uint32];
-        let instance = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Instance>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &attributes,
-        };
-        let target = wgpu::ColorTargetState {
-            format,
-            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            write_mask: wgpu::ColorWrites::COLOR,
-        };
-        let (targets, buffers) = ([Some(target)], [Some(instance)]);
-        let mut described = crate::pipelines::plain(&module, &targets);
-        (described.vertex.buffers, described.primitive.topology) = (&buffers, wgpu::PrimitiveTopology::TriangleStrip);
-        let layouts = [layout(gpu, &[UNIFORM, TABLE]), layout(gpu, &[PICTURE, FILTERING])];
-        let bind_group_layouts = &layouts.each_ref().map(Some);
-        let both = gpu
-            .device
-            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
-        let pipelines = [["vertex", "fragment"], ["plain_vertex", "plain_fragment"]].map(|[first, second]| {
-            let vertex = wgpu::VertexState { entry_point: Some(first), ..described.vertex.clone() };
-            let fragment = described.fragment.clone().map(|it| wgpu::FragmentState { entry_point: Some(second), ..it });
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                layout: Some(&both),
-                vertex,
-                fragment,
-                ..described.clone()
-            })
-        });
-        let [frame, page] = layouts;
+    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat, detail: Detail) -> Self {
+        let Sprites { pipelines, layouts: [frame, page] } = gpu.sprites(format);
         let (styles, atlas) = (Table::new(gpu, frame, size_of::<[Vec4; 2]>()), Atlas::new(gpu, page));
-        Self { pipelines, atlas, pixels: UVec2::ONE, styles, instances: None, calls: Vec::new(), format, scenery: None }
+        Self {
+            pipelines,
+            atlas,
+            pixels: UVec2::ONE,
+            styles,
+            instances: None,
+            calls: Vec::new(),
+            format,
+            detail,
+            scenery: None,
+        }
     }
 
     /// Hands the GPU a draw list, to be shown that many pixels large. Do this again when either changes.
@@ -117,7 +98,11 @@ impl Painter {
         let place = Letterbox::new(list.view, pixels);
         if list.camera[1].lens.is_some() {
             let size = place.size.as_uvec2();
-            self.scenery.get_or_insert_with(|| SceneryPainter::new(gpu, self.format)).prepare(gpu, &list.scenery, size);
+            self.scenery.get_or_insert_with(|| SceneryPainter::new(gpu, self.format, self.detail)).prepare(
+                gpu,
+                &list.scenery,
+                size,
+            );
         }
         let (window, limits) = (place.scale, gpu.device.limits());
         let zoom = |style: &Style| list.camera[1].zoom_at(style.parallax);
@@ -134,13 +119,17 @@ impl Painter {
         let rasters: Vec<UVec2> = styles.iter().map(raster).collect();
         self.atlas.begin_frame(gpu);
         let pictures = styles.iter().zip(&rasters).filter_map(|(style, size)| {
-            if let Paint::Picture(it, _) = &style.paint { Some((&**it, *size)) } else { None }
+            let Paint::Picture(picture, source) = &style.paint else { return None };
+            Some(Wanted { picture, pixels: *size, share: source.size().element_product() })
         });
         self.atlas.provide(gpu, pictures);
         let pack = |(style, raster): (&Style, UVec2)| {
             self.pack(gpu, list, style, raster, window * zoom(style)).unwrap_or_default()
         };
-        let (packed, needs): (Vec<PackedStyle>, Vec<Needs>) = styles.iter().zip(rasters).map(pack).unzip();
+        let (mut packed, needs): (Vec<PackedStyle>, Vec<Needs>) = styles.iter().zip(rasters).map(pack).unzip();
+        for ([.., more], page) in packed.iter_mut().zip(&needs).filter_map(|(it, (page, _))| Some(it).zip(*page)) {
+            (more.z, more.w) = self.atlas.texel(page).into();
+        }
         self.styles.upload(gpu, packed, STYLES_PER_ROW);
         self.upload_instances(gpu, list, &needs);
     }
@@ -166,7 +155,7 @@ impl Painter {
                 let region = self.atlas.picture(picture, raster)?;
                 let magnified = (style.rect.size().abs() * scale / (source.size() * raster.as_vec2())).max_element();
                 let mode = if picture.is_pixels() && magnified > 1.001 { Mode::PixelArt } else { Mode::Picture };
-                (mode, texels(region, source.min, source.max), self.atlas.texel(region), Some(region.page))
+                (mode, texels(region, source.min, source.max), Vec2::ZERO, Some(region.page))
             }
             Paint::Glyph(glyph) => {
                 let wanted = glyph.size * scale;
@@ -178,7 +167,7 @@ impl Painter {
                     (em * 4.0).round().max(1.0) as u32,
                 )?;
                 rect = corners(offset.as_vec2(), offset.as_vec2() + region.size.as_vec2()) * (glyph.size / em);
-                (Mode::Glyph, texels(region, Vec2::ZERO, Vec2::ONE), self.atlas.texel(region), Some(region.page))
+                (Mode::Glyph, texels(region, Vec2::ZERO, Vec2::ONE), Vec2::ZERO, Some(region.page))
             }
             Paint::Rounded { .. } if style.rect.max.min_element() <= 0.0 => return None,
             Paint::Rounded { radius, stroke, soft } => {
@@ -258,7 +247,7 @@ impl Painter {
         for (call, range) in self.calls.iter().map(|call| (call, within(&call.instances))).filter(|it| !it.1.is_empty())
         {
             pass.set_pipeline(&self.pipelines[usize::from(call.is_plain)]);
-            pass.set_bind_group(1, &self.atlas.pages[call.page as usize].group, &[]);
+            pass.set_bind_group(1, self.atlas.group(call.page), &[]);
             // An offset, since OpenGL ES has no first instance.
             pass.set_vertex_buffer(0, instances.slice(u64::from(range.start) * size_of::<Instance>() as u64..));
             pass.draw(0..4, 0..range.len() as u32);

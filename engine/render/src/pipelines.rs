@@ -1,5 +1,7 @@
 //! The pipelines that draw the 3D world, and the layouts of what they are given.
 
+use std::cell::OnceCell;
+
 use reprise_scene::{Figure, Vertex};
 use wgpu::{BindingType, TextureFormat, TextureSampleType};
 
@@ -7,14 +9,27 @@ use crate::Gpu;
 
 pub(crate) const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(crate) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-pub(crate) const SAMPLES: u32 = 4;
+
+/// A way to draw figures.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Finish {
+    Shadow,
+    /// Opaque, with one side and no holes, so that back faces and hidden pixels are dropped before any shading.
+    Solid,
+    /// Anything else that is opaque.
+    Opaque,
+    Blended,
+    /// Blended and unlit.
+    Card,
+}
 
 pub(crate) struct Pipelines {
     /// For the frame, a surface and the shadow map.
     pub layouts: [wgpu::BindGroupLayout; 3],
-    pub shadow: wgpu::RenderPipeline,
-    pub opaque: wgpu::RenderPipeline,
-    pub blended: wgpu::RenderPipeline,
+    module: wgpu::ShaderModule,
+    samples: u32,
+    /// By finish, each made on first use.
+    figures: [OnceCell<wgpu::RenderPipeline>; 5],
     /// Lays the finished picture on the target.
     pub paste: wgpu::RenderPipeline,
 }
@@ -65,13 +80,26 @@ pub(crate) fn plain<'a>(
     }
 }
 
+const BLEND: Option<wgpu::BlendState> = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+
 impl Pipelines {
     /// `format` is the final target's.
-    pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
+    pub fn new(gpu: &Gpu, format: TextureFormat, samples: u32) -> Self {
         let shadows = [texture(TextureSampleType::Depth), BindingType::Sampler(wgpu::SamplerBindingType::Comparison)];
         let layouts =
             [&[UNIFORM, TABLE][..], &[UNIFORM, PICTURE, PICTURE, FILTERING], &shadows].map(|it| layout(gpu, it));
+        let target = [Some(wgpu::ColorTargetState { format, blend: BLEND, write_mask: wgpu::ColorWrites::COLOR })];
+        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("paste.wgsl"));
+        let paste = gpu.device.create_render_pipeline(&plain(&module, &target));
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("scenery.wgsl"));
+        Self { layouts, module, samples, figures: Default::default(), paste }
+    }
+
+    pub fn figures(&self, gpu: &Gpu, finish: Finish) -> &wgpu::RenderPipeline {
+        self.figures[finish as usize].get_or_init(|| self.make(gpu, finish))
+    }
+
+    fn make(&self, gpu: &Gpu, finish: Finish) -> wgpu::RenderPipeline {
         let vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Float32x4];
         let figure = wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4];
         let buffers = [
@@ -81,35 +109,35 @@ impl Pipelines {
         .map(|(size, step_mode, attributes)| {
             Some(wgpu::VertexBufferLayout { array_stride: size as u64, step_mode, attributes })
         });
-        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let make = |is_shadow: bool, is_blended: bool| {
-            let groups = layouts.each_ref().map(Some);
-            let bind_group_layouts = &groups[..if is_shadow { 1 } else { 3 }];
-            let layout = gpu
-                .device
-                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
-            let targets = [Some(wgpu::ColorTargetState { blend: blend.filter(|_| is_blended), ..COLOR.into() })];
-            let mut described = plain(&module, &targets);
-            (described.layout, described.vertex.buffers) = (Some(&layout), &buffers);
-            // The camera's depth runs from 1 at the eye to 0 at infinity, which spreads a float's precision evenly.
-            let nearer = if is_shadow { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::GreaterEqual };
-            described.depth_stencil = Some(wgpu::DepthStencilState {
-                format: DEPTH,
-                depth_write_enabled: Some(!is_blended),
-                depth_compare: Some(nearer),
-                stencil: Default::default(),
-                bias: Default::default(),
-            });
-            if is_shadow {
-                (described.vertex.entry_point, described.fragment) = (Some("shadow"), None);
-            } else {
-                described.multisample.count = SAMPLES;
-            }
-            gpu.device.create_render_pipeline(&described)
+        let (is_shadow, is_blended) = (finish == Finish::Shadow, matches!(finish, Finish::Blended | Finish::Card));
+        let groups = self.layouts.each_ref().map(Some);
+        let bind_group_layouts = &groups[..if is_shadow { 1 } else { 3 }];
+        let layout = gpu
+            .device
+            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+        let targets = [Some(wgpu::ColorTargetState { blend: BLEND.filter(|_| is_blended), ..COLOR.into() })];
+        let mut described = plain(&self.module, &targets);
+        (described.layout, described.vertex.buffers) = (Some(&layout), &buffers);
+        // The camera's depth runs from 1 at the eye to 0 at infinity, which spreads a float's precision evenly.
+        let nearer = if is_shadow { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::GreaterEqual };
+        described.depth_stencil = Some(wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(!is_blended),
+            depth_compare: Some(nearer),
+            stencil: Default::default(),
+            bias: Default::default(),
+        });
+        let (vertex, fragment) = match finish {
+            Finish::Shadow => ("shadow", None),
+            Finish::Solid => ("vertex", Some("solid")),
+            Finish::Opaque | Finish::Blended => ("vertex", Some("fragment")),
+            Finish::Card => ("vertex", Some("card")),
         };
-        let (shadow, opaque, blended) = (make(true, false), make(false, false), make(false, true));
-        let target = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
-        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("paste.wgsl"));
-        Self { layouts, shadow, opaque, blended, paste: gpu.device.create_render_pipeline(&plain(&module, &target)) }
+        described.vertex.entry_point = Some(vertex);
+        described.fragment =
+            fragment.and(described.fragment).map(|state| wgpu::FragmentState { entry_point: fragment, ..state });
+        described.primitive.cull_mode = (finish == Finish::Solid).then_some(wgpu::Face::Back);
+        described.multisample.count = if is_shadow { 1 } else { self.samples };
+        gpu.device.create_render_pipeline(&described)
     }
 }

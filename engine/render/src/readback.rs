@@ -5,6 +5,9 @@ use glam::UVec2;
 use crate::Gpu;
 use crate::painter::buffer;
 
+/// Pixels come back this many rows at a time, which spares a whole second copy of them.
+const BAND: u32 = 128;
+
 pub(crate) struct Readback {
     pub texture: wgpu::Texture,
     copy: wgpu::Buffer,
@@ -17,24 +20,32 @@ impl Readback {
         let stride = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         Self {
             texture: gpu.texture(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC),
-            copy: buffer(gpu, u64::from(stride) * u64::from(size.y), wgpu::BufferUsages::MAP_READ),
+            copy: buffer(gpu, u64::from(stride) * u64::from(BAND), wgpu::BufferUsages::MAP_READ),
             stride,
         }
     }
 
     /// Waits for all that has been submitted, and shows `visit` each row from the top.
-    pub fn read(&self, gpu: &Gpu, visit: impl FnMut(&[u8])) -> Result<(), String> {
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    pub fn read(&self, gpu: &Gpu, mut visit: impl FnMut(&[u8])) -> Result<(), String> {
+        let whole = self.texture.size();
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(self.stride), rows_per_image: None };
-        let target = wgpu::TexelCopyBufferInfo { buffer: &self.copy, layout };
-        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), target, self.texture.size());
-        gpu.queue.submit([encoder.finish()]);
-        self.copy.map_async(wgpu::MapMode::Read, .., |_| {});
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
-        let mapped = self.copy.get_mapped_range(..).map_err(|error| error.to_string())?;
-        mapped.chunks(self.stride as usize).map(|row| &row[..self.texture.width() as usize * 4]).for_each(visit);
-        drop(mapped);
-        self.copy.unmap();
+        for y in (0..whole.height).step_by(BAND as usize) {
+            let (origin, height) = (wgpu::Origin3d { x: 0, y, z: 0 }, BAND.min(whole.height - y));
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            encoder.copy_texture_to_buffer(
+                wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() },
+                wgpu::TexelCopyBufferInfo { buffer: &self.copy, layout },
+                wgpu::Extent3d { height, ..whole },
+            );
+            gpu.queue.submit([encoder.finish()]);
+            self.copy.map_async(wgpu::MapMode::Read, .., |_| {});
+            gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
+            let mapped = self.copy.get_mapped_range(..).map_err(|error| error.to_string())?;
+            let rows = mapped.chunks(self.stride as usize).take(height as usize);
+            rows.for_each(|row| visit(&row[..whole.width as usize * 4]));
+            drop(mapped);
+            self.copy.unmap();
+        }
         Ok(())
     }
 }

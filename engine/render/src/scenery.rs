@@ -4,14 +4,14 @@
 use std::ops::Range;
 
 use glam::{Mat4, UVec2, Vec3, Vec4};
-use reprise_scene::{Batch, Color, Figure, Lens, Scenery};
+use reprise_scene::{Batch, Color, Figure, Lens, Scenery, Surface};
 use wgpu::{BindingResource, TextureUsages};
 
 use crate::Gpu;
 use crate::gpu::describe;
 use crate::models::Models;
 use crate::painter::buffer;
-use crate::pipelines::{COLOR, DEPTH, Pipelines, SAMPLES};
+use crate::pipelines::{COLOR, DEPTH, Finish, Pipelines};
 use crate::table::Table;
 
 /// These three match `scenery.wgsl`.
@@ -26,18 +26,33 @@ struct Frame {
 }
 
 const MAX_BONES: usize = 2048 * BONES_PER_ROW;
-const SHADOW_SIDE: u32 = 2048;
+
+/// How finely the world is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Detail {
+    samples: u32,
+    shadow_side: u32,
+}
+
+impl Detail {
+    /// Smooth edges and fine shadows.
+    pub const FULL: Self = Self { samples: 4, shadow_side: 2048 };
+    /// For a software rasteriser that must keep pace with a game. It takes under half the time.
+    pub const LIGHT: Self = Self { samples: 1, shadow_side: 1024 };
+}
 
 /// What the world is drawn on, at one size.
 struct Targets {
     size: UVec2,
-    samples: wgpu::TextureView,
+    /// `None` if the picture is drawn on directly.
+    samples: Option<wgpu::TextureView>,
     depth: wgpu::TextureView,
     picture: wgpu::TextureView,
     group: wgpu::BindGroup,
 }
 
 pub(crate) struct SceneryPainter {
+    detail: Detail,
     pipelines: Pipelines,
     models: Models,
     shadows: (wgpu::TextureView, wgpu::BindGroup),
@@ -59,21 +74,21 @@ fn view_of(gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat, sample_count: u3
 }
 
 /// The sun's camera, and the metres to a texel. It moves and grows in whole steps, so that shadows do not shimmer.
-fn sun_camera(lens: &Lens, sun: Vec3) -> (Mat4, f32) {
+fn sun_camera(lens: &Lens, sun: Vec3, shadow_side: u32) -> (Mat4, f32) {
     let reach = (((lens.offset.length() * 1.5).max(8.0).log2() * 2.0).ceil() / 2.0).exp2();
-    let texel = 2.0 * reach / SHADOW_SIDE as f32;
+    let texel = 2.0 * reach / shadow_side as f32;
     let back = Lens { offset: -sun, ..*lens }.axes().transpose();
     let centre = (back * lens.target / texel).round() * texel;
     let flatten = Mat4::from_translation(Vec3::Z * 0.5) * Mat4::from_scale(Vec3::new(1.0, 1.0, -0.125) / reach);
     (flatten * Mat4::from_translation(-centre) * Mat4::from_mat3(back), texel)
 }
 
-fn frame(scenery: &Scenery, lens: &Lens, aspect: f32, blend: f32) -> Frame {
+fn frame(scenery: &Scenery, lens: &Lens, aspect: f32, blend: f32, shadow_side: u32) -> Frame {
     let (air, axes, focus) = (&scenery.atmosphere, lens.axes(), (lens.fov / 2.0).tan().recip());
     let near = Vec4::Z * (lens.offset.length() * 0.01).clamp(0.01, 0.1);
     let projection = Mat4::from_cols(Vec4::X * focus / aspect, Vec4::Y * focus, Vec4::NEG_W, near);
     let sun = air.sun.normalize_or(Vec3::NEG_Y);
-    let (sun_camera, texel) = sun_camera(lens, sun);
+    let (sun_camera, texel) = sun_camera(lens, sun, shadow_side);
     let mut lights = [[Vec4::ZERO; 2]; MAX_LIGHTS];
     for (packed, light) in lights.iter_mut().zip(&scenery.lights) {
         *packed =
@@ -95,6 +110,19 @@ fn frame(scenery: &Scenery, lens: &Lens, aspect: f32, blend: f32) -> Frame {
     Frame { cameras: [camera, sun_camera], values, lights }
 }
 
+fn finish(batch: &Batch, surface: &Surface) -> Finish {
+    let is_plain = !surface.is_two_sided && surface.cutoff <= 0.0 && surface.textures[1].is_none();
+    if batch.is_card {
+        Finish::Card
+    } else if batch.is_blended || surface.is_blended {
+        Finish::Blended
+    } else if is_plain && !batch.is_mirrored {
+        Finish::Solid
+    } else {
+        Finish::Opaque
+    }
+}
+
 fn cleared(
     view: &wgpu::TextureView,
     to: f32,
@@ -105,8 +133,9 @@ fn cleared(
 }
 
 impl SceneryPainter {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let (pipelines, map) = (Pipelines::new(gpu, format), view_of(gpu, UVec2::splat(SHADOW_SIDE), DEPTH, 1));
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, detail: Detail) -> Self {
+        let pipelines = Pipelines::new(gpu, format, detail.samples);
+        let map = view_of(gpu, UVec2::splat(detail.shadow_side), DEPTH, 1);
         let comparing = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
@@ -118,6 +147,7 @@ impl SceneryPainter {
         Self {
             models: Models::new(gpu, pipelines.layouts[1].clone()),
             bones: Table::new(gpu, pipelines.layouts[0].clone(), size_of::<Frame>()),
+            detail,
             pipelines,
             shadows: (map, group),
             figures: None,
@@ -132,10 +162,11 @@ impl SceneryPainter {
             let (picture, sampler) = (view_of(gpu, size, COLOR, 1), gpu.device.create_sampler(&Default::default()));
             let resources = [BindingResource::TextureView(&picture), BindingResource::Sampler(&sampler)];
             let group = gpu.bind(&self.pipelines.paste.get_bind_group_layout(0), resources);
+            let count = self.detail.samples;
             Targets {
                 size,
-                samples: view_of(gpu, size, COLOR, SAMPLES),
-                depth: view_of(gpu, size, DEPTH, SAMPLES),
+                samples: (count > 1).then(|| view_of(gpu, size, COLOR, count)),
+                depth: view_of(gpu, size, DEPTH, count),
                 picture,
                 group,
             }
@@ -151,22 +182,31 @@ impl SceneryPainter {
         self.models.begin_tick();
         self.calls.clear();
         let mut done = 0;
+        let mut batches = Vec::new();
         for run in shown.chunk_by(|a, b| a.0.key() == b.0.key()) {
             let (batch, end) = (&run[0].0, done + run.len() as u32);
             if !batch.model.indices.is_empty() {
-                self.models.provide(gpu, batch);
+                batches.push(batch);
                 self.calls.push((batch.clone(), done..end));
             }
             done = end;
         }
+        self.models.provide(gpu, &batches);
     }
 
-    /// Draws each part that `wanted` accepts, given its batch and whether it blends.
-    fn draw(&self, pass: &mut wgpu::RenderPass, figures: &wgpu::Buffer, wanted: impl Fn(&Batch, bool) -> bool) {
+    /// Draws each part to which `wanted` gives a finish.
+    fn draw(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        figures: &wgpu::Buffer,
+        wanted: &dyn Fn(&Batch, &Surface) -> Option<Finish>,
+    ) {
         for (batch, range) in &self.calls {
             let uploaded = self.models.get(batch);
             for ((surface, indices), group) in batch.model.parts.iter().zip(&uploaded.surfaces) {
-                if wanted(batch, batch.is_blended || surface.is_blended) {
+                if let Some(finish) = wanted(batch, surface) {
+                    pass.set_pipeline(self.pipelines.figures(gpu, finish));
                     pass.set_bind_group(1, group, &[]);
                     pass.set_vertex_buffer(0, uploaded.vertices.slice(..));
                     pass.set_vertex_buffer(1, figures.slice(u64::from(range.start) * size_of::<Figure>() as u64..));
@@ -182,23 +222,24 @@ impl SceneryPainter {
         let (Some(targets), Some(group), Some(figures)) = (&self.targets, self.bones.group(), &self.figures) else {
             return;
         };
-        let frame = frame(scenery, lens, targets.size.x as f32 / targets.size.y as f32, blend);
+        let frame = frame(scenery, lens, targets.size.x as f32 / targets.size.y as f32, blend, self.detail.shadow_side);
         gpu.queue.write_buffer(&self.bones.uniforms, 0, bytemuck::bytes_of(&frame));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let depth_stencil_attachment = cleared(&self.shadows.0, 1.0, wgpu::StoreOp::Store);
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
-        pass.set_pipeline(&self.pipelines.shadow);
         pass.set_bind_group(0, group, &[]);
-        self.draw(&mut pass, figures, |batch, blends| batch.casts_shadow && blends == batch.is_blended);
+        self.draw(gpu, &mut pass, figures, &|batch, surface| {
+            (batch.casts_shadow && (batch.is_blended || !surface.is_blended)).then_some(Finish::Shadow)
+        });
         drop(pass);
         let color = wgpu::RenderPassColorAttachment {
-            view: &targets.samples,
+            view: targets.samples.as_ref().unwrap_or(&targets.picture),
             depth_slice: None,
-            resolve_target: Some(&targets.picture),
+            resolve_target: targets.samples.as_ref().and(Some(&targets.picture)),
             ops: wgpu::Operations {
                 load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
-                store: wgpu::StoreOp::Discard,
+                store: if targets.samples.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store },
             },
         };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -208,9 +249,8 @@ impl SceneryPainter {
         });
         pass.set_bind_group(0, group, &[]);
         pass.set_bind_group(2, &self.shadows.1, &[]);
-        for (pipeline, is_blended) in [(&self.pipelines.opaque, false), (&self.pipelines.blended, true)] {
-            pass.set_pipeline(pipeline);
-            self.draw(&mut pass, figures, |_, blends| blends == is_blended);
+        for group in [&[Finish::Solid][..], &[Finish::Opaque], &[Finish::Blended, Finish::Card]] {
+            self.draw(gpu, &mut pass, figures, &|batch, it| Some(finish(batch, it)).filter(|it| group.contains(it)));
         }
         drop(pass);
         gpu.queue.submit([encoder.finish()]);

@@ -175,37 +175,57 @@ fn shaded(place: vec3f, normal: vec3f, color: vec3f) -> vec3f {
     return light;
 }
 
-@fragment
-fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let mode = in.traits.x;
+fn texture_place(in: Fragment) -> vec2f {
     let leaning = abs(in.own_normal);
     let on_side = select(in.own_place.xy, in.own_place.zy, leaning.x > leaning.z) * vec2f(1.0, -1.0);
     let wrapped = select(on_side, in.own_place.xz, leaning.y >= max(leaning.x, leaning.z));
-    let uv = select(in.uv, wrapped + 0.5, mode == WRAPPED);
-    let texel = textureSample(color_map, filtering, uv);
-    let emission = textureSample(emission_map, filtering, uv).rgb * surface.emission.rgb;
+    return select(in.uv, wrapped + 0.5, in.traits.x == WRAPPED);
+}
+
+fn tinted(in: Fragment, uv: vec2f) -> vec4f {
+    return surface.color * in.color * textureSample(color_map, filtering, uv);
+}
+
+// `side` is 1 for the front of a face and -1 for its back.
+fn lit(in: Fragment, color: vec3f, emission: vec3f, side: f32) -> vec3f {
     // A mesh with no normals is flat-shaded.
     let face = normalize(cross(dpdy(in.place), dpdx(in.place)));
-    let edge = fwidth(length(in.uv));
+    if in.traits.x >= UNLIT || surface.is_unlit.x > 0.0 {
+        return color;
+    }
+    let normal = select(face, normalize(in.normal) * side, dot(in.normal, in.normal) > 1e-6);
+    let light = shaded(in.place, normal, color) + color * in.traits.y + emission;
+    // Bright light rolls off instead of clipping.
+    return select(light, 1.0 - 0.2 * exp((0.8 - light) / 0.2), light > vec3f(0.8));
+}
 
-    var color = surface.color * in.color * texel;
-    if mode == DISC {
-        color.a *= smoothstep(0.0, 1.0, saturate((1.0 - length(in.uv)) / max(in.traits.w, edge)));
-    }
-    let side = select(-1.0, 1.0, is_front) * in.traits.z;
-    if color.a < surface.emission.w || (side < 0.0 && surface.traits.w == 0.0) {
-        discard;
-    }
-    var light = color.rgb;
-    if mode < UNLIT && surface.is_unlit.x == 0.0 {
-        let normal = select(face, normalize(in.normal) * side, dot(in.normal, in.normal) > 1e-6);
-        light = shaded(in.place, normal, color.rgb) + color.rgb * in.traits.y + emission;
-        // Bright light rolls off instead of clipping.
-        light = select(light, 1.0 - 0.2 * exp((0.8 - light) / 0.2), light > vec3f(0.8));
-    }
+fn fogged(in: Fragment, light: vec3f) -> vec4f {
     let fog = frame.fog.a * smoothstep(frame.numbers.x, frame.numbers.y, distance(in.place, frame.eye.xyz));
     // Added light fades to nothing, where a surface fades to the fog's colour.
     let seen = mix(encoded(saturate(light)), frame.fog.rgb * sign(in.cover.y), fog);
-    let alpha = select(1.0, color.a, surface.traits.z > 0.0 || mode >= CARD);
-    return vec4f(seen * in.cover.x, in.cover.y) * alpha;
+    return vec4f(seen * in.cover.x, in.cover.y);
+}
+
+@fragment
+fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let uv = texture_place(in);
+    let color = tinted(in, uv);
+    let side = select(-1.0, 1.0, is_front) * in.traits.z;
+    let light = lit(in, color.rgb, textureSample(emission_map, filtering, uv).rgb * surface.emission.rgb, side);
+    if color.a < surface.emission.w || (side < 0.0 && surface.traits.w == 0.0) {
+        discard;
+    }
+    return fogged(in, light) * select(1.0, color.a, surface.traits.z > 0.0);
+}
+
+@fragment
+fn solid(in: Fragment) -> @location(0) vec4f {
+    return fogged(in, lit(in, tinted(in, texture_place(in)).rgb, surface.emission.rgb, 1.0));
+}
+
+@fragment
+fn card(in: Fragment) -> @location(0) vec4f {
+    let color = tinted(in, in.uv);
+    let depth = (1.0 - length(in.uv)) / max(in.traits.w, fwidth(length(in.uv)));
+    return fogged(in, color.rgb) * color.a * select(1.0, smoothstep(0.0, 1.0, saturate(depth)), in.traits.x == DISC);
 }

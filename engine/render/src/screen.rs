@@ -7,9 +7,10 @@ use wgpu::CurrentSurfaceTexture as Current;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use crate::gpu::no_device;
+use crate::scenery::Detail;
 #[cfg(target_os = "linux")]
 use crate::shared_memory::{FORMAT, SharedMemory};
-use crate::{Gpu, RenderError};
+use crate::{Gpu, LikelyGpu, Painter, RenderError};
 
 /// A device and the surface that it draws to.
 pub struct Screen {
@@ -26,44 +27,47 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Opens a device for a window. Unless it `keeps_pace`, frames do not wait for the display.
-    pub fn new<W>(window: Arc<W>, keeps_pace: bool) -> Result<Self, RenderError>
+    /// Opens a device for a window, unless the `likely` one will do. Unless it `keeps_pace`, frames do not wait for
+    /// the display.
+    pub fn new<W>(window: Arc<W>, likely: Option<LikelyGpu>, keeps_pace: bool) -> Result<Self, RenderError>
     where
         W: HasWindowHandle + HasDisplayHandle + std::fmt::Debug + Send + Sync + 'static,
     {
-        Gpu::with_instance(
-            || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone())),
-            |instance| {
-                let surface = instance.create_surface(window.clone()).map_err(no_device)?;
-                let gpu = Gpu::open(instance, Some(&surface))?;
-                let mut config = surface
-                    .get_default_config(&gpu.adapter, 0, 0)
-                    .ok_or_else(|| no_device("none can draw to the window"))?;
-                let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-                match surface.get_capabilities(&gpu.adapter).formats.into_iter().find(|format| plain.contains(format)) {
-                    Some(format) => config.format = format,
-                    None => config.view_formats.push(config.format.remove_srgb_suffix()),
-                }
-                config.present_mode =
-                    if keeps_pace { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-                #[cfg(target_os = "linux")]
-                let shared_memory = SharedMemory::new(&gpu, window.clone()).inspect(|_| config.format = FORMAT);
-                Ok(Self {
-                    gpu,
-                    surface,
-                    config,
-                    window: window.clone(),
-                    frame: None,
-                    #[cfg(target_os = "linux")]
-                    shared_memory,
-                })
-            },
-        )
+        let likely = likely.and_then(LikelyGpu::wait).and_then(|gpu| {
+            let surface = gpu.instance.create_surface(window.clone()).ok()?;
+            gpu.adapter.is_surface_supported(&surface).then_some((gpu, surface))
+        });
+        let open = |instance: wgpu::Instance| {
+            let surface = instance.create_surface(window.clone()).map_err(no_device)?;
+            Ok((Gpu::open(instance, Some(&surface))?, surface))
+        };
+        let described = || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone()));
+        let (gpu, surface) = likely.map_or_else(|| Gpu::with_instance(described, open), Ok)?;
+        let mut config =
+            surface.get_default_config(&gpu.adapter, 0, 0).ok_or_else(|| no_device("none can draw to the window"))?;
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        match plain.into_iter().find(|format| offered.contains(format)) {
+            Some(format) => config.format = format,
+            None => config.view_formats.push(config.format.remove_srgb_suffix()),
+        }
+        config.present_mode = if keeps_pace { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        Ok(Self {
+            #[cfg(target_os = "linux")]
+            shared_memory: SharedMemory::new(&gpu, window.clone()).inspect(|_| config.format = FORMAT),
+            gpu,
+            surface,
+            config,
+            window,
+            frame: None,
+        })
     }
 
-    /// The format that pipelines must draw in.
-    pub fn format(&self) -> wgpu::TextureFormat {
-        self.config.format.remove_srgb_suffix()
+    /// A painter for its frames.
+    pub fn painter(&self) -> Painter {
+        let is_software = self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let detail = if is_software { Detail::LIGHT } else { Detail::FULL };
+        Painter::new(&self.gpu, self.config.format.remove_srgb_suffix(), detail)
     }
 
     /// The texture for the next frame of a window of that size, or `None` if this frame must be skipped.

@@ -6,6 +6,7 @@ use glam::UVec2;
 use reprise_scene::DrawList;
 
 use crate::readback::Readback;
+use crate::scenery::Detail;
 use crate::{Gpu, Painter, RenderError, begin_pass};
 
 /// Writes the end of the list's tick, a pixel for each unit of the view, or fewer if the view is larger than 4096.
@@ -17,7 +18,7 @@ pub fn screenshot(list: &DrawList, path: &Path) -> Result<(), RenderError> {
     let format = wgpu::TextureFormat::Rgba8Unorm;
     let target = Readback::new(&gpu, pixels, format);
     let (mut painter, mut encoder) =
-        (Painter::new(&gpu, format), gpu.device.create_command_encoder(&Default::default()));
+        (Painter::new(&gpu, format, Detail::FULL), gpu.device.create_command_encoder(&Default::default()));
     painter.prepare(&gpu, list, pixels);
     painter.paint(&gpu, &mut begin_pass(&mut encoder, &target.texture, list.background), list, 1.0, UVec2::ZERO);
     gpu.queue.submit([encoder.finish()]);

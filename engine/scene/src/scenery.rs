@@ -52,12 +52,25 @@ pub struct Batch {
     pub is_blended: bool,
     /// Whether the sun's light stops at them.
     pub casts_shadow: bool,
+    /// Whether they are flat and face the camera.
+    pub is_card: bool,
+    /// Whether any of their faces may be turned inside out.
+    pub is_mirrored: bool,
 }
 
 impl Batch {
+    fn new(model: Rc<Model>, texture: Option<Rc<Picture>>, casts_shadow: bool) -> Self {
+        Self { model, texture, is_blended: false, casts_shadow, is_card: false, is_mirrored: false }
+    }
+
     /// Equal for batches that can be one.
-    pub fn key(&self) -> (bool, u64, Option<u64>, bool) {
-        (self.is_blended, self.model.hash, self.texture.as_ref().map(|it| it.hash), self.casts_shadow)
+    pub fn key(&self) -> (bool, u64, Option<u64>, [bool; 2]) {
+        (
+            self.is_blended,
+            self.model.hash,
+            self.texture.as_ref().map(|it| it.hash),
+            [self.casts_shadow, self.is_mirrored],
+        )
     }
 }
 
@@ -108,7 +121,7 @@ impl Default for Atmosphere {
 /// Everything 3D in one tick.
 #[derive(Default)]
 pub struct Scenery {
-    /// Once finished: the opaque by batch, then the blended from far to near.
+    /// Once finished: the opaque by batch and from near to far, then the blended from far to near.
     pub figures: Vec<(Batch, Figure)>,
     /// The top three rows of each bone's matrix. The first bone moves nothing.
     pub bones: Vec<[Vec4; 3]>,
@@ -116,8 +129,8 @@ pub struct Scenery {
     pub lights: Vec<Light>,
     /// The light and the fog.
     pub atmosphere: Atmosphere,
-    /// The first bone of each pose so far, by its model, its animation and its time.
-    poses: FxHashMap<(u64, Option<(usize, u32)>), usize>,
+    /// The first bone of each pose so far, by its model, its animation and its time, and whether any bone mirrors.
+    poses: FxHashMap<(u64, Option<(usize, u32)>), (usize, bool)>,
 }
 
 /// Where something 3D is drawn, at the start of the tick and at its end.
@@ -188,8 +201,10 @@ impl Scenery {
     }
 
     pub(crate) fn finish(&mut self, lens: &crate::Lens) {
-        let nearness = |figure: &Figure| !figure.to.truncate().distance(lens.eye()).to_bits();
-        self.figures.sort_by_cached_key(|(batch, it)| (batch.is_blended.then(|| nearness(it)), batch.key()));
+        self.figures.sort_by_cached_key(|(batch, figure)| {
+            let distance = figure.to.truncate().distance(lens.eye()).to_bits();
+            (batch.is_blended.then_some(!distance), batch.key(), distance)
+        });
         self.lights.sort_by_key(|light| light.places[1].distance(lens.target).to_bits());
     }
 
@@ -204,6 +219,7 @@ impl Scenery {
     ) {
         let color = brush.color.faded(brush.alpha).premultiplied(brush.additive);
         batch.is_blended |= color.w < 1.0;
+        batch.is_mirrored |= !batch.is_card && scale.truncate().element_product() < 0.0;
         batch.casts_shadow &= color.w >= 0.5;
         let [from, to] = [stance.places[0].extend(glow), stance.places[1].extend(f32::from(mode as u8))];
         self.figures.extend(
@@ -243,13 +259,14 @@ impl Stage {
         });
         let Scenery { poses, bones, .. } = &mut self.list.scenery;
         let key = (model.hash, playing.map(|(place, time)| (place, time.to_bits())));
-        let first_bone = *poses.entry(key).or_insert_with(|| {
+        let (first_bone, is_mirrored) = *poses.entry(key).or_insert_with(|| {
             let first = bones.len();
             bones.extend(model.rig.pose(playing.map(|(place, time)| (&animations[place], time))).map(rows));
-            if bones.len() > first { first } else { 0 }
+            let mirrors = |[x, y, z]: &[Vec4; 3]| x.truncate().cross(y.truncate()).dot(z.truncate()) < 0.0;
+            (if bones.len() > first { first } else { 0 }, bones[first..].iter().any(mirrors))
         });
         stance.places = [0, 1].map(|end| stance.places[end] + stance.turns[end] * volume.offset);
-        let batch = Batch { model: model.clone(), texture: None, is_blended: false, casts_shadow: volume.shadow };
+        let batch = Batch { is_mirrored, ..Batch::new(model.clone(), None, volume.shadow) };
         let scale = volume.scale.extend(first_bone as f32);
         self.list.scenery.add(batch, brush, stance, (Mode::Model, Vec4::ZERO), scale, volume.glow);
     }
@@ -259,7 +276,7 @@ impl Stage {
         let (key, size, make) = Model::of_shape(shape);
         let model = self.cached_model(bytemuck::cast_slice::<f32, u32>(&key), |_| make());
         let texture = volume.texture.as_ref().map(|asset| self.picture(asset));
-        let batch = Batch { model, texture, is_blended: false, casts_shadow: volume.shadow };
+        let batch = Batch::new(model, texture, volume.shadow);
         let mode = (Mode::Wrapped, Vec4::splat(volume.texture_size.recip()));
         self.list.scenery.add(batch, brush, stance, mode, (size * volume.scale).extend(0.0), volume.glow);
     }
@@ -269,7 +286,7 @@ impl Stage {
         let (Some(way), middle) = ((to - from).try_normalize(), from.midpoint(to)) else { return };
         let stance = Stance { places: [middle - travel, middle], turns: [Quat::from_rotation_arc(Vec3::Y, way); 2] };
         let model = self.cached_model("rod", |_| Model::rod());
-        let batch = Batch { model, texture: None, is_blended: false, casts_shadow: false };
+        let batch = Batch::new(model, None, false);
         let scale = Vec4::new(width, from.distance(to), width, 0.0);
         self.list.scenery.add(batch, brush, stance, (Mode::Unlit, Vec4::ZERO), scale, 0.0);
     }
@@ -288,7 +305,7 @@ impl Stage {
         };
         let (model, texture) = (self.cached_model("card", |_| Model::card()), art.map(|(picture, _)| picture));
         let stance = Stance { places, turns: angles.map(|angle| Quat::from_rotation_z(-angle)) };
-        let batch = Batch { model, texture, is_blended: true, casts_shadow: false };
+        let batch = Batch { is_blended: true, is_card: true, ..Batch::new(model, texture, false) };
         self.list.scenery.add(batch, brush, stance, mode, size.extend(1.0).extend(0.0), 0.0);
     }
 

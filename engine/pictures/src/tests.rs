@@ -1,0 +1,106 @@
+//! Drawings are held to resvg, their twin.
+
+use glam::{UVec2, Vec2};
+
+use crate::drawing::Drawing;
+use crate::picture::{parse, rasterise_tree};
+use crate::{Bitmap, Picture};
+
+/// The mean difference from resvg's pixels, in 255ths, and the share of values that differ by more than a quarter.
+fn difference(svg: &[u8], scale: Vec2) -> (f64, f64) {
+    let picture = Picture::from_svg(0, svg).unwrap();
+    let size = (picture.size * scale).as_uvec2().max(UVec2::ONE);
+    let twin = rasterise_tree(&parse(svg).unwrap(), size.as_vec2() / picture.size, Bitmap::new(size.x, size.y));
+    let gaps: Vec<u8> = picture.rasterise(size).iter().zip(twin.iter()).map(|(a, b)| a.abs_diff(*b)).collect();
+    let mean = |part: fn(&u8) -> f64| gaps.iter().map(part).sum::<f64>() / gaps.len() as f64;
+    (mean(|gap| f64::from(*gap)), mean(|gap| f64::from(*gap > 64)))
+}
+
+fn svg(body: &str) -> Vec<u8> {
+    format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100">{body}</svg>"#).into()
+}
+
+fn is_drawing(svg: &[u8]) -> bool {
+    Drawing::of(&parse(svg).unwrap()).is_some()
+}
+
+const STOPS: &str = r#"<stop stop-color="red"/><stop offset=".6" stop-color="lime" stop-opacity="0"/><stop offset="1" stop-color="blue"/>"#;
+const STAR: &str = "M50 5L77 90L5 37H95L23 90Z";
+
+#[test]
+fn each_feature_of_a_drawing_looks_as_resvg_has_it() {
+    let filled = |tag: &str, more: &str| {
+        format!(
+            r#"<{tag} id="g" {more}>{STOPS}</{tag}><rect width="100" height="90" fill="url(#g)" fill-opacity=".8"/>"#
+        )
+    };
+    let clipped = |more: &str, inner: &str| {
+        let area = r#"<rect width="100" height="100" fill="red" clip-path="url(#c)" transform="rotate(9)"/>"#;
+        format!(r#"<clipPath id="c" {more}><path d="{STAR}" {inner}/></clipPath>{area}"#)
+    };
+    let stroked = |more: &str| format!(r#"<path d="{STAR}" fill="red" stroke="blue" stroke-width="12" {more}/>"#);
+    for body in [
+        filled("linearGradient", r#"gradientTransform="rotate(30)""#),
+        filled("linearGradient", r#"x2=".3" spreadMethod="reflect""#),
+        filled("linearGradient", r#"x2=".3" spreadMethod="repeat""#),
+        filled("radialGradient", r#"fx=".3" fy=".4" fr=".1""#),
+        filled("radialGradient", r#"fx="1.4" r=".3""#),
+        filled("radialGradient", r#"gradientUnits="userSpaceOnUse" r="20" spreadMethod="repeat""#),
+        clipped(r#"transform="scale(.8)""#, r#"transform="translate(20)""#),
+        clipped("", r#"clip-rule="evenodd""#),
+        stroked(r#"fill-rule="evenodd" stroke-opacity=".5""#),
+        stroked(r#"paint-order="stroke" stroke-linejoin="round""#),
+        stroked(r#"stroke-dasharray="20 25" stroke-dashoffset="7" stroke-linecap="square""#),
+        stroked(r#"opacity=".5" transform="skewX(20)""#),
+        stroked(r#"visibility="hidden""#),
+        r#"<path d="M0 50H100" stroke="red" stroke-width="30"/>"#.into(),
+        r#"<rect x="9.3" y="9.3" width="50" height="50" shape-rendering="crispEdges"/>"#.into(),
+    ] {
+        let (mean, far) = difference(&svg(&body), Vec2::new(2.0, 1.0));
+        assert!(is_drawing(&svg(&body)) && mean < 1.0 && far < 0.005, "{mean}, {far}: {body}");
+    }
+}
+
+#[test]
+fn what_a_drawing_cannot_hold_is_left_to_resvg() {
+    let star = |more: &str| format!(r#"<rect width="50" height="50" fill="lime"/><path d="{STAR}" {more}/>"#);
+    let dot = r#"<circle cx="30" cy="30" r="20" fill="white"/>"#;
+    for body in [
+        format!(r#"<filter id="f"><feGaussianBlur stdDeviation="4"/></filter>{}"#, star(r#"filter="url(#f)""#)),
+        format!(r#"<mask id="m">{dot}</mask>{}"#, star(r#"mask="url(#m)""#)),
+        format!(r#"<pattern id="p" width=".5" height=".5">{dot}</pattern>{}"#, star(r#"fill="url(#p)""#)),
+        format!(r#"<clipPath id="c">{dot}{}</clipPath>{}"#, star(""), star(r#"clip-path="url(#c)""#)),
+        format!(r#"<linearGradient id="g" x2="0">{STOPS}</linearGradient>{}"#, star(r#"fill="url(#g)""#)),
+        star(r#"style="mix-blend-mode: multiply""#),
+        star(r#"stroke="red" stroke-width="1e7""#),
+        r#"<circle r="1e9"/>"#.into(),
+    ] {
+        assert!(!is_drawing(&svg(&body)) && difference(&svg(&body), Vec2::ONE) == (0.0, 0.0), "{body}");
+    }
+}
+
+#[test]
+fn the_bundled_art_is_all_drawings_that_look_as_resvg_has_them() {
+    let files = ["../../content", "../../scripts"].into_iter().flat_map(walkdir::WalkDir::new).flatten();
+    let pictures: Vec<_> = files.filter(|it| it.path().extension().is_some_and(|it| it == "svg")).collect();
+    assert!(pictures.len() > 100);
+    for file in pictures {
+        let bytes = std::fs::read(file.path()).unwrap();
+        // At their own size, resvg would only approximate the thinnest lines.
+        let (mean, far) = difference(&bytes, Vec2::splat(2.0));
+        assert!(is_drawing(&bytes) && mean < 2.5 && far < 0.005, "{mean}, {far}: {}", file.path().display());
+    }
+}
+
+#[test]
+fn each_sort_of_jpeg_is_read() {
+    let (colours, greys) = ([[200, 50, 20, 255], [20, 100, 220, 255]], [[50, 50, 50, 255], [200, 200, 200, 255]]);
+    for (name, halves) in [("colour", colours), ("progressive", colours), ("cmyk", colours), ("grey", greys)] {
+        let bytes = std::fs::read(format!("samples/{name}.jpg")).unwrap();
+        let pixels = Picture::from_pixels(0, &bytes).unwrap().rasterise(UVec2::new(32, 16));
+        for (seen, wanted) in [4, 28].map(|x| pixels[(x, 8)].0).into_iter().zip(halves) {
+            assert!(seen.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) < 4), "{name}: {seen:?}");
+        }
+        assert!(Picture::from_pixels(0, &bytes[..40]).is_err_and(|cause| cause.contains("not a PNG or a JPEG")));
+    }
+}
