@@ -66,7 +66,8 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
         line += (passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count()) as u32;
         let unquoted = |field: &str| match field.trim().strip_prefix('"').and_then(|inner| inner.strip_suffix('"')) {
             Some(inner) if field.starts_with(' ') => inner.replace("\"\"", "\""),
-            _ => field.trim().replace("\r\n", "\n"),
+            _ if field.as_bytes().contains(&b'\r') => field.trim().replace("\r\n", "\n"),
+            _ => field.trim().into(),
         };
         Record { line, fields: record.iter().map(unquoted).collect() }
     });
@@ -116,10 +117,12 @@ fn number_with(text: &str, point: char, other: char) -> Option<f64> {
 
 /// The value of a field if decimals follow a point, and if they follow a comma.
 fn readings(field: &str) -> [Option<f64>; 2] {
-    let field = field.replace('\u{2212}', "-");
-    if !field.starts_with(|first: char| first.is_ascii_digit() || "-+.".contains(first)) {
+    if !field.starts_with(|first| matches!(first, '0'..='9' | '-' | '+' | '.' | '\u{2212}')) {
         return [None; 2];
+    } else if let Some(number) = plain_number(field).filter(|_| !field.as_bytes().contains(&b'.')) {
+        return [Some(number); 2];
     }
+    let field = field.replace('\u{2212}', "-");
     [number_with(&field, '.', ','), number_with(&field, ',', '.')]
 }
 
@@ -145,7 +148,8 @@ impl Table {
         }
         body.retain(|record| record.fields != header.fields);
         // A number that reads only one way, such as 0,5, tells how to read one like 1,250.
-        let fields = || body.iter().flat_map(Record::filled).map(|field| readings(field));
+        let marked = || body.iter().flat_map(Record::filled).filter(|it| it.bytes().any(|byte| b".,".contains(&byte)));
+        let fields = || marked().map(|field| readings(field));
         let shows = [0, 1].map(|way| fields().any(|both| both[way].is_some() && both[1 - way].is_none()));
         let cell = |field: &str| match (readings(field), shows) {
             ([Some(a), Some(b)], _) if a == b => Ok(Cell::Number(a)),

@@ -4,7 +4,7 @@
 use std::any::Any;
 use std::thread::JoinHandle;
 
-use crate::Gpu;
+use crate::{Gpu, Painter};
 
 /// A device that is being opened, with its 2D pipelines.
 pub struct LikelyGpu(JoinHandle<(Option<Gpu>, Box<dyn Any + Send>)>);
@@ -17,7 +17,10 @@ impl LikelyGpu {
             let described = wgpu::InstanceDescriptor::new_without_display_handle().with_env();
             let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..described });
             let hold = hold_x_server();
-            (Gpu::open(instance, None).ok().inspect(|gpu| drop(gpu.sprites(wgpu::TextureFormat::Bgra8Unorm))), hold)
+            (
+                Gpu::open(instance, None).ok().inspect(|gpu| Painter::rehearse(gpu, wgpu::TextureFormat::Bgra8Unorm)),
+                hold,
+            )
         }))
     }
 

@@ -92,6 +92,17 @@ impl Painter {
         }
     }
 
+    /// Makes the 2D pipelines and draws nothing with each, since some drivers compile only on first use.
+    pub(crate) fn rehearse(gpu: &Gpu, format: wgpu::TextureFormat) {
+        let mut painter = Self::new(gpu, format, Detail::FULL);
+        painter.prepare(gpu, &DrawList::default(), UVec2::ONE);
+        painter.calls = [false, true].map(|is_plain| Call { page: 0, is_plain, instances: 0..1 }).into();
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let target = gpu.texture(UVec2::ONE, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        painter.paint_flat(&mut begin_pass(&mut encoder, &target, Color::BLACK), 0..1);
+        gpu.queue.submit([encoder.finish()]);
+    }
+
     /// Hands the GPU a draw list, to be shown that many pixels large. Do this again when either changes.
     pub fn prepare(&mut self, gpu: &Gpu, list: &DrawList, pixels: UVec2) {
         self.pixels = pixels;

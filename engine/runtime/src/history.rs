@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::thread::JoinHandle;
 
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
-use reprise_script::{Blueprint, Draft, Program, Snapshot, Tick};
+use reprise_script::{Blueprint, Draft, Program, Snapshot, Tick, in_background};
 
 use crate::inputs::Inputs;
 
@@ -104,7 +104,7 @@ impl History {
         let keyframe = Keyframe { tick: draft.tick(), program, is_break: false, blueprint, packed: Vec::new() };
         let (is_large, finish) = (draft.size() > LARGE, || pack(|out| draft.write(out)));
         if is_large && !at_once {
-            self.pending = Some((keyframe, std::thread::spawn(finish)));
+            self.pending = Some((keyframe, in_background(finish)));
             return None;
         }
         let (packed, hash) = finish();

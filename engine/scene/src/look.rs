@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use reprise_geometry::{Bounds, DT};
-use reprise_sim::{Sighting, Sightings, Tick, World, share};
+use reprise_sim::{EntityId, Sighting, Sightings, Tick, World, share};
 
 use crate::list::Crowd;
 use crate::{Asset, Brush, Instance, ModelFile, Picture, Spot, Stage, Stance, TileArt, Volume};
@@ -100,6 +100,10 @@ impl Look {
 #[inline]
 fn frame_at((fps, frames): (f32, u32), age: Tick) -> u32 {
     (f64::from(age) * f64::from(fps * DT) + 1e-4) as u32 % frames
+}
+
+fn id(seen: &Sighting) -> EntityId {
+    seen.handle.id
 }
 
 /// Where the entities of one look go in this tick.
@@ -202,7 +206,7 @@ impl Looks {
     pub fn draw(&mut self, world: &mut World, stage: &mut Stage) {
         if world.is_3d() {
             world.with_visible(|runs| self.sorted.extend(runs.iter().flat_map(Sightings::iter)));
-            self.sorted.sort_unstable_by_key(|seen| seen.handle.id);
+            self.sorted.sort_unstable_by_key(id);
             self.sorted.iter().for_each(|seen| self.draw_in_3d(seen, 1.0, world, stage));
             return self.sorted.clear();
         }
@@ -229,7 +233,7 @@ impl Looks {
                 }
             });
         });
-        sorted.sort_unstable_by_key(|seen| seen.handle.id);
+        sorted.sort_unstable_by_key(id);
         for seen in sorted.drain(..) {
             let style = self.style(seen.look, stage);
             let (look, route, spot) =

@@ -118,6 +118,9 @@ impl Default for Atmosphere {
     }
 }
 
+/// The place of an animation, and the bits of a time in it.
+type Playing = Option<(usize, u32)>;
+
 /// Everything 3D in one tick.
 #[derive(Default)]
 pub struct Scenery {
@@ -130,7 +133,7 @@ pub struct Scenery {
     /// The light and the fog.
     pub atmosphere: Atmosphere,
     /// The first bone of each pose so far, by its model, its animation and its time, and whether any bone mirrors.
-    poses: FxHashMap<(u64, Option<(usize, u32)>), (usize, bool)>,
+    poses: FxHashMap<(u64, Playing), (usize, bool)>,
 }
 
 /// Where something 3D is drawn, at the start of the tick and at its end.

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 
 use glam::Vec2;
 use reprise_geometry::DT;
-use reprise_sim::{Random, Tick};
+use reprise_sim::{Random, Tick, in_background};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Asset, Burst, Color, DrawList, Model, Picture, Viewpoint};
@@ -90,7 +90,7 @@ impl Stage {
     pub fn preload(&mut self, files: Vec<(u64, impl AsRef<[u8]> + Send + 'static)>) {
         let (sender, receiver) = channel();
         let decoded = files.into_iter().filter_map(|(hash, bytes)| Picture::from_svg(hash, bytes.as_ref()).ok());
-        std::thread::spawn(move || { decoded }.try_for_each(|picture| sender.send(picture).ok()));
+        in_background(move || { decoded }.try_for_each(|picture| sender.send(picture).ok()));
         self.coming = Some(receiver);
     }
 

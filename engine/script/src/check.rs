@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 
 use crate::data::data_type;
 use crate::fields::{FORM_FIELDS, Field, MODELS, PICTURES};
-use crate::host::{Host, Phase, model_file};
+use crate::files::model_file;
+use crate::host::{Host, Phase};
 use crate::kinds::HANDLERS;
 use crate::luau::{Lua, Table};
 use crate::modules::is_guest_path;

@@ -3,6 +3,7 @@
 //! A game may read a table before a mod patches it. So patches edit a master copy that no one else sees, and if a
 //! table was patched after it was read, the packages load a second time with every table in its final form.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use reprise_packages::{Cell, Package, Problem, read_toml};
@@ -13,7 +14,7 @@ use crate::describe::show;
 use crate::failure::Place;
 use crate::host::Host;
 use crate::kinds::Author;
-use crate::luau::{Lua, Outcome, Table, Value};
+use crate::luau::{Lua, Outcome, Str, Table, Value};
 use crate::maps::describe_map;
 use crate::program::PackageId;
 use crate::{Plain, Program};
@@ -112,13 +113,13 @@ impl Host {
         built
     }
 
-    fn root_of<'l>(&self, lua: &'l Lua, (package, path): &FileId) -> Value<'l> {
-        lua.str(format!("data {}/{path}", self.program.package(*package).id())).into()
+    fn root_of(&self, (package, path): &FileId) -> String {
+        format!("data {}/{path}", self.program.package(*package).id())
     }
 
     /// The one table that all scripts get for a data file.
     pub fn serve<'l>(&self, lua: &'l Lua, file: &FileId) -> Checked<Value<'l>> {
-        let (roots, key) = (self.known.roots.table(lua), self.root_of(lua, file));
+        let (roots, key) = (self.known.roots.table(lua), Value::from(lua.str(self.root_of(file))));
         if roots.get(key).is_nil() {
             let sheets = &mut *self.sheets.borrow_mut();
             let patched = sheets.finals.as_ref().unwrap_or(&sheets.masters).get(file).cloned();
@@ -171,7 +172,7 @@ impl Host {
             }
             after.push(origin);
         })?;
-        let (sheets, key) = (&mut *self.sheets.borrow_mut(), self.root_of(lua, &file));
+        let (sheets, key) = (&mut *self.sheets.borrow_mut(), Value::from(lua.str(self.root_of(&file))));
         if sheets.finals.is_none() && !self.known.roots.table(lua).get(key).is_nil() {
             sheets.is_stale = true;
             self.known.roots.table(lua).set(lua, key, Value::NIL);
@@ -180,27 +181,36 @@ impl Host {
         Ok(())
     }
 
-    /// Who wrote a cell, and a problem placed there.
-    fn blame_cell(&self, lua: &Lua, row: Table, column: Value, problem: Problem) -> (PackageId, Problem) {
+    /// Shows `tell` who wrote a cell, with the file and the line. `None` if the row is no data file's.
+    fn writer_of<T>(
+        &self,
+        lua: &Lua,
+        row: Table,
+        column: Value,
+        tell: impl FnOnce(PackageId, &str, u32) -> T,
+    ) -> Option<T> {
         let sheets = self.sheets.borrow();
-        let Some((file, origin)) = sheets.origins.get(&row.address()) else {
-            return (self.author(lua), self.placed(problem, Place::default()));
-        };
-        let key = show(lua, column, 0);
+        let (file, origin) = sheets.origins.get(&row.address())?;
+        let key = LazyCell::new(|| show(lua, column, 0));
         let patch = origin.patched.iter().find(|(known, ..)| known.eq_ignore_ascii_case(&key));
-        let (package, path, line) =
-            match patch.or(origin.patched.first().filter(|_| origin.line == 0 && column.is_nil())) {
-                Some((_, package, path, line)) => (*package, &**path, *line),
-                None => (file.0, file.1.as_str(), origin.line),
-            };
-        (package, problem.in_file(self.program.package(package).id(), path).at_line(line))
+        Some(match patch.or(origin.patched.first().filter(|_| origin.line == 0 && column.is_nil())) {
+            Some((_, package, path, line)) => tell(*package, path, *line),
+            None => tell(file.0, &file.1, origin.line),
+        })
+    }
+
+    /// Places a problem where a cell was written.
+    fn blame_cell(&self, lua: &Lua, row: Table, column: Value, problem: Problem) -> Problem {
+        let place =
+            |package, path: &str, line| problem.clone().in_file(self.program.package(package).id(), path).at_line(line);
+        self.writer_of(lua, row, column, place).unwrap_or_else(|| self.placed(problem, Place::default()))
     }
 }
 
 /// The key of a row that is `key` but for its letter case.
 fn spelling<'l>(row: Table<'l>, key: Value<'l>) -> Value<'l> {
     let wanted = key.str().filter(|_| row.get(key).is_nil());
-    let alike = |wanted: crate::luau::Str| {
+    let alike = |wanted: Str| {
         let names = row
             .hashed()
             .filter_map(|(name, _)| name.str())
@@ -225,33 +235,32 @@ pub(crate) fn row_new_index(lua: &mut Lua, _: &Host) -> Outcome {
 }
 
 pub(crate) fn data(lua: &mut Lua, host: &Host) -> Outcome {
-    lua.give(host.serve(lua, &host.find_file(&lua.named(1, "the file's name").text()?, host.author(lua))?)?)
+    let found = host.find_file(&lua.named(1, "the file's name").text()?, host.author(lua))?;
+    let served = host.known.roots.table(lua).field(lua, found.root.get_or_init(|| host.root_of(&found.id)));
+    lua.give(if served.is_nil() { host.serve(lua, &found.id)? } else { served })
 }
 
 /// Resolves the name in a cell as its writer meant it.
-fn resolve_cell(lua: &Lua, host: &Host, resolve: impl FnOnce(&str, PackageId) -> Checked<String>) -> Outcome {
+fn resolve_cell<'l>(lua: &'l Lua, host: &Host, resolve: impl FnOnce(&str, PackageId) -> Checked<Str<'l>>) -> Outcome {
     let (row, column) = (lua.named(1, "the row").table()?, lua.named(2, "the column").text()?);
-    let (given, blame) = (Named { lua, name: &column, value: row.get(spelling(row, lua.arg(2))) }, |it| {
-        host.blame_cell(lua, row, lua.arg(2), it)
-    });
-    let found = given.text().and_then(|name| resolve(&name, blame(Problem::default()).0));
-    lua.give(lua.str(found.map_err(|problem| blame(problem).1)?))
+    let given = Named { lua, name: &column, value: row.get(spelling(row, lua.arg(2))) };
+    let writer = host.writer_of(lua, row, lua.arg(2), |package, _, _| package).unwrap_or_else(|| host.author(lua));
+    let found = given.text().and_then(|name| resolve(&name, writer));
+    lua.give(found.map_err(|problem| host.blame_cell(lua, row, lua.arg(2), problem))?)
 }
 
 pub(crate) fn cell_kind(lua: &mut Lua, host: &Host) -> Outcome {
     resolve_cell(lua, host, |name, author| {
         let kind = host.find_kind_loosely(name, author).ok_or_else(|| host.no_such_kind(name))?;
-        Ok(host.kinds.borrow().get(kind).name.to_string())
+        Ok(lua.str(&*host.kinds.borrow().get(kind).name))
     })
 }
 
 pub(crate) fn cell_path(lua: &mut Lua, host: &Host) -> Outcome {
-    resolve_cell(lua, host, |name, author| {
-        host.find_file(name, author).map(|(package, path)| format!("{}:{path}", host.program.package(package).id()))
-    })
+    resolve_cell(lua, host, |name, author| Ok(lua.str(&host.find_file(name, author)?.name)))
 }
 
 pub(crate) fn cell_fail(lua: &mut Lua, host: &Host) -> Outcome {
     let problem = Problem::new(lua.named(3, "the message").text()?);
-    Err(host.blame_cell(lua, lua.named(1, "the row").table()?, lua.arg(2), problem).1)
+    Err(host.blame_cell(lua, lua.named(1, "the row").table()?, lua.arg(2), problem))
 }

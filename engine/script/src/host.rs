@@ -5,13 +5,11 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use glam::Vec2;
-use reprise_packages::{Package, Problem, did_you_mean, join_path};
-use reprise_scene::{Asset, Camera, Color, Framing, Looks, ModelFile, Stage, Viewpoint};
+use reprise_packages::Problem;
+use reprise_scene::{Camera, Color, Framing, Looks, Stage, Viewpoint};
 use reprise_sim::{Random, TimerId, Timers, World};
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::api::draw::Canvas;
@@ -19,7 +17,7 @@ use crate::api::events::Events;
 use crate::api::timers::Task;
 use crate::data::Sheets;
 use crate::entity::EntityTables;
-use crate::fields::MODELS;
+use crate::files::Files;
 use crate::kinds::KindTable;
 use crate::loading::Loading;
 use crate::luau::{Anchors, Lua, Pinned, Value};
@@ -161,9 +159,7 @@ pub(crate) struct Host {
     pub raised: RefCell<Option<(String, Problem)>>,
     /// Where this tick last made a coroutine or an iterator that may still be about.
     pub fleeting: RefCell<crate::api::base::Fleeting>,
-    assets: RefCell<Vec<FxHashMap<String, Asset>>>,
-    /// By the name of the asset.
-    models: RefCell<FxHashMap<Rc<str>, ModelFile>>,
+    pub files: RefCell<Files>,
 }
 
 impl Host {
@@ -207,8 +203,7 @@ impl Host {
             profile: RefCell::default(),
             raised: RefCell::default(),
             fleeting: RefCell::default(),
-            assets: vec![FxHashMap::default(); program.packages().len()].into(),
-            models: RefCell::default(),
+            files: RefCell::default(),
             program,
             options,
             stage,
@@ -256,58 +251,6 @@ impl Host {
         (self.phase.get() == Phase::Loading).then_some(()).ok_or_else(late)
     }
 
-    /// The package and the path of the file that `author` means by `name`.
-    pub fn find_file(&self, name: &str, author: PackageId) -> Result<(PackageId, String), Problem> {
-        let find = |package, path: &str| {
-            join_path("", path)
-                .filter(|path| self.program.package(package).files.contains_key(path))
-                .map(|path| (package, path))
-        };
-        self.program.resolve(name, author, find).ok_or_else(|| {
-            let known = self.program.packages().iter().flat_map(|package| package.files.keys()).map(String::as_str);
-            let path = name.rsplit(':').next().unwrap_or(name);
-            let outside = join_path("", path)
-                .is_none()
-                .then(|| "a path starts at its package's root and stays inside".to_string());
-            Problem::new(format!("no file named \"{name}\"")).help(outside.or_else(|| did_you_mean(path, known)))
-        })
-    }
-
-    /// The picture, sound or font that `author` means by `name`, or what a mod has put in its place.
-    pub fn asset(&self, name: &str, author: PackageId, types: &[&str]) -> Result<Asset, Problem> {
-        let known = self.assets.borrow()[usize::from(author)].get(name).cloned();
-        let asset = match known {
-            Some(asset) => asset,
-            None => {
-                let named = self.find_file(name, author)?;
-                let (id, path) = self.loading.borrow().replacements.get(&named).cloned().unwrap_or(named);
-                let (package, file) = (self.program.package(id), self.program.package(id).file(&path)?);
-                let asset = Asset {
-                    name: format!("{}:{path}", package.id()).into(),
-                    hash: file.hash,
-                    bytes: Rc::new(file.clone()),
-                };
-                self.assets.borrow_mut()[usize::from(author)].insert(name.into(), asset.clone());
-                asset
-            }
-        };
-        let ending = asset.name.rsplit('.').next().unwrap_or_default();
-        if !types.iter().any(|wanted| wanted.eq_ignore_ascii_case(ending)) {
-            return Err(Problem::new(format!("\"{name}\" is not a file of type {}", types.join(", "))));
-        }
-        Ok(asset)
-    }
-
-    /// The model that `author` means by `name`.
-    pub fn model(&self, name: &str, author: PackageId) -> Result<ModelFile, Problem> {
-        let asset = self.asset(name, author, MODELS)?;
-        let open = || {
-            let (id, path) = asset.name.split_once(':').unwrap_or_default();
-            model_file(self.program.package(self.program.find(id).unwrap_or(GAME)), path, asset.clone())
-        };
-        Ok(self.models.borrow_mut().entry(asset.name.clone()).or_insert_with(open).clone())
-    }
-
     #[inline]
     pub fn is_3d(&self) -> bool {
         self.settings.borrow().is_3d == Some(true)
@@ -329,17 +272,4 @@ impl Host {
             warnings.push(problem);
         }
     }
-}
-
-/// A model with the way to the buffers and images of its package, any of which it may name.
-pub(crate) fn model_file(package: &Arc<Package>, path: &str, asset: Asset) -> ModelFile {
-    let is_part = |path: &str| [".bin", ".png", ".jpg", ".jpeg"].iter().any(|end| path.to_lowercase().ends_with(end));
-    let parts = package.files.iter().filter(|(path, _)| is_part(path));
-    let hash = parts.fold(asset.hash, |hash, (_, file)| hash.rotate_left(7) ^ file.hash);
-    let (package, folder) = (package.clone(), path.rsplit_once('/').unwrap_or_default().0.to_string());
-    let siblings = move |path: &str| {
-        let file = package.files.get(&join_path(&folder, path)?)?;
-        Some(Asset { name: path.into(), hash: file.hash, bytes: Rc::new(file.clone()) })
-    };
-    ModelFile { asset: Asset { hash, ..asset }, siblings: Rc::new(siblings) }
 }

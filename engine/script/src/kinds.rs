@@ -1,5 +1,6 @@
 //! Kinds: their definitions, their names, and what inheritance makes of them when loading ends.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use reprise_packages::{Problem, did_you_mean};
@@ -109,9 +110,9 @@ impl Host {
     pub fn find_kind_loosely(&self, name: &str, author: PackageId) -> Option<KindId> {
         let kinds = self.kinds.borrow();
         self.program.resolve(name, author, |package, name| {
-            let (names, lower) = (kinds.names.get(usize::from(package))?, name.to_lowercase());
-            let alike = || names.iter().filter(|(known, _)| known.to_lowercase() == lower).map(|(_, kind)| kind).min();
-            names.get(name).or_else(|| names.get(&lower)).or_else(alike).copied()
+            let (names, lower) = (kinds.names.get(usize::from(package))?, LazyCell::new(|| name.to_lowercase()));
+            let alike = || names.iter().filter(|(known, _)| known.to_lowercase() == *lower).map(|(_, kind)| kind).min();
+            names.get(name).or_else(|| names.get(&*lower)).or_else(alike).copied()
         })
     }
 

@@ -10,6 +10,7 @@ mod describe;
 mod entity;
 mod failure;
 mod fields;
+mod files;
 mod host;
 mod input;
 mod kinds;
@@ -39,6 +40,6 @@ pub use profile::Profile;
 pub use program::{Choices, Program};
 pub use state::{Blueprint, Draft, Snapshot, Version};
 pub use tools::Inspection;
-pub use vm::{Native, Options, Vm};
+pub use vm::{Native, Options, Vm, make_ready};
 
-pub use reprise_sim::{EntityId, Tick, lead_cores};
+pub use reprise_sim::{EntityId, Tick, in_background, lead_cores};

@@ -190,7 +190,7 @@ pub(crate) fn patch(lua: &mut Lua, host: &Host) -> Outcome {
     lua.named(2, "the patch").function()?;
     let Some(id) = host.find_kind(&name, author.package) else {
         let file = if data_type(&name).is_some() {
-            host.find_file(&name, author.package)?
+            host.find_file(&name, author.package)?.id.clone()
         } else {
             return Err(host.no_such_kind(&name));
         };
@@ -222,8 +222,8 @@ pub(crate) fn patch(lua: &mut Lua, host: &Host) -> Outcome {
 pub(crate) fn replace(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_define("replace")?;
     let author = host.definer(lua).package;
-    let old = host.find_file(&lua.named(1, "the file to replace").text()?, GAME)?;
-    let new = host.find_file(&lua.named(2, "the replacement").text()?, author)?;
+    let old = host.find_file(&lua.named(1, "the file to replace").text()?, GAME)?.id.clone();
+    let new = host.find_file(&lua.named(2, "the replacement").text()?, author)?.id.clone();
     let types = [crate::fields::PICTURES, crate::api::effects::SOUNDS, crate::api::draw::FONTS];
     let sort = |(_, path): &FileId| {
         types.iter().position(|endings| endings.iter().any(|it| path.to_lowercase().ends_with(it)))

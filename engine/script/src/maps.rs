@@ -249,7 +249,7 @@ impl Host {
         let is_tiles = |table: &crate::luau::Table| table.field(given.lua, "type") == given.lua.str("tiles").into();
         let Some(table) = given.value.table().filter(is_tiles) else { return Ok(None) };
         let part = |name| Named { name, value: table.field(given.lua, name), ..given };
-        let (package, path) = self.find_file(&part("map").text()?, crate::program::GAME)?;
+        let (package, path) = self.find_file(&part("map").text()?, crate::program::GAME)?.id.clone();
         let class = part("class").optional(Named::text)?.unwrap_or_default();
         Ok(Some(self.find_tile_layer((package, &path), part("layer"), &class)?.1))
     }

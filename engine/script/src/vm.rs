@@ -63,6 +63,13 @@ pub struct Vm {
     compiled: usize,
 }
 
+/// Does the parts of a first load that glibc would hold up while another thread loads a library: to start a thread,
+/// and to register a thread-local's destructor.
+pub fn make_ready() {
+    crate::luau::start_watchdog();
+    crate::api::CHUNKS.with(|_| {});
+}
+
 impl Vm {
     /// Loads a program, ready for [`Self::begin`] or [`Self::restore`].
     pub fn load(program: &Rc<Program>, stage: &Rc<RefCell<Stage>>, options: Options) -> Result<Self, Failure> {

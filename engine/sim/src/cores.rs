@@ -1,9 +1,23 @@
 //! Passes that several cores share. Results come back in order, so none depends on how many cores there are.
 
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
 use rayon::prelude::*;
 
 /// These passes wait for memory more than they compute, so further cores would add little.
 const MAX_CORES: usize = 8;
+/// A pass of fewer nanoseconds than this is not worth sharing.
+const WORTH_SHARING: usize = 30_000;
+/// A helper stays awake for this long after a pass, since a tick's next one would be over before it woke.
+const LINGER: Duration = Duration::from_micros(300);
+
+static PASSES: AtomicUsize = AtomicUsize::new(0);
+static IS_LINGERING: AtomicBool = AtomicBool::new(false);
+/// How many jobs are running [`in_background`].
+static BACKGROUND: AtomicUsize = AtomicUsize::new(0);
 
 /// Makes the calling thread one of those that share a pass. It then never waits for a helper that has yet to wake.
 /// `$RAYON_NUM_THREADS` sets their number.
@@ -14,12 +28,51 @@ pub fn lead_cores() {
     rayon::ThreadPoolBuilder::new().num_threads(cores).use_current_thread().build_global().ok();
 }
 
-/// Does each job. `nanoseconds` is a rough guess at all the work, since a little is not worth waking a core for.
+/// Gives a long job a thread. While such jobs have the other cores, no pass is shared: it would wait whenever the
+/// system set a helper aside for one of them.
+pub fn in_background<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
+    BACKGROUND.fetch_add(1, Relaxed);
+    std::thread::spawn(|| (job(), BACKGROUND.fetch_sub(1, Relaxed)).0)
+}
+
+fn has_helper() -> bool {
+    BACKGROUND.load(Relaxed) + 1 < rayon::current_num_threads()
+}
+
+/// Takes up passes as they come, until none has for a while.
+fn linger() {
+    let mut last = (PASSES.load(Relaxed), Instant::now());
+    // The leader may come upon this job while it waits, and has better things to do.
+    while rayon::current_thread_index() != Some(0) && has_helper() && last.1.elapsed() < LINGER {
+        if rayon::yield_now() == Some(rayon::Yield::Executed) || PASSES.load(Relaxed) != last.0 {
+            last = (PASSES.load(Relaxed), Instant::now());
+        } else {
+            std::thread::yield_now();
+        }
+    }
+    IS_LINGERING.store(false, Relaxed);
+}
+
+/// Whether a pass is to be shared. If so, it rouses a helper.
+fn call_for_help(nanoseconds: usize) -> bool {
+    let is_shared = nanoseconds >= WORTH_SHARING && has_helper();
+    if is_shared {
+        PASSES.fetch_add(1, Relaxed);
+        (!IS_LINGERING.swap(true, Relaxed)).then(|| rayon::spawn(linger));
+    }
+    is_shared
+}
+
+/// Does each job. `nanoseconds` is a rough guess at all the work.
 #[inline]
 pub fn share<Job: Send, Done: Send>(
     jobs: Vec<Job>,
     nanoseconds: usize,
     work: impl Fn(Job) -> Done + Send + Sync,
 ) -> Vec<Done> {
-    if nanoseconds < 500_000 { jobs.into_iter().map(work).collect() } else { jobs.into_par_iter().map(work).collect() }
+    if call_for_help(nanoseconds) {
+        jobs.into_par_iter().map(work).collect()
+    } else {
+        jobs.into_iter().map(work).collect()
+    }
 }

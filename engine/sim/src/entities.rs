@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::character::Footing;
 use crate::family::Child;
-use crate::lanes::{LANES, NUMEROUS};
+use crate::lanes::{LANES, Lanes};
 use crate::rigid::Tumbling;
 use crate::tilt::Tilt;
 use crate::{Collider, Form, KindId, Kinds, Tick};
@@ -126,6 +126,7 @@ pub(crate) struct Slot {
     pub is_teleported: bool,
     pub kind: KindId,
     pub owner: u16,
+    lane: u8,
     pub alive: bool,
     pub has_touched: bool,
 }
@@ -135,7 +136,7 @@ pub(crate) struct Slot {
 pub(crate) struct Members {
     /// By id. Dead ones stay until they come first, or outnumber the living.
     pub list: VecDeque<Handle>,
-    lane: usize,
+    lane: u8,
     pub alive: usize,
     pub may_be_solid: bool,
     pub may_be_rigid: bool,
@@ -156,7 +157,7 @@ pub(crate) struct Entities {
     /// One for each kind, then one for each entity that has its own.
     pub forms: Vec<Form>,
     free_forms: Vec<u32>,
-    lanes_given: usize,
+    lanes: Lanes,
     /// Counts motions, from 1.
     pub clock: u32,
     /// For each kind, the last `clock` at which a member moved or changed.
@@ -258,12 +259,9 @@ impl Entities {
         let (forces, character, collides) = (forces(form), form.character, form.collider.is_some());
         let tumbles = form.tumbles();
         let members = &mut self.members[kind.index()];
-        if members.lane == 0 && members.alive >= NUMEROUS {
-            members.lane = 1 + self.lanes_given % (LANES.len() - 1);
-            self.lanes_given += 1;
-        }
+        let lane = self.lanes.enter(&mut members.lane, members.alive);
         let core = (kind, FormId(kind.0.into()), LookId(look), Before(at.pose), at.pose, at.velocity);
-        let entity = LANES[members.lane](&mut self.ecs, core, forces);
+        let entity = LANES[usize::from(lane)](&mut self.ecs, core, forces);
         let handle = Handle { id, slot: entity.id() };
         let revision = self.slots.get(handle.slot as usize).map_or(0, |slot| slot.revision);
         let slot = Slot {
@@ -275,6 +273,7 @@ impl Entities {
             is_teleported: false,
             kind,
             owner,
+            lane,
             alive: true,
             has_touched: false,
         };
@@ -348,6 +347,7 @@ impl Entities {
         self.ecs.despawn(self.entity(handle)).expect("the entity is stored");
         let slot = &mut self.slots[handle.slot as usize];
         slot.id = EntityId(0);
+        self.lanes.leave(slot.lane);
         let Members { list, alive, .. } = &mut self.members[slot.kind.index()];
         let is_stored = |member: &Handle| self.slots[member.slot as usize].id == member.id;
         if list.front() == Some(&handle) {

@@ -4,7 +4,7 @@
 //! Entities that change in between are listed beside the grid, so a script may teleport and query by turns.
 
 use glam::Vec2;
-use reprise_geometry::{Bounds, Grid, Mover};
+use reprise_geometry::{Bounds, Cover, Grid, Mover};
 use rustc_hash::FxHashMap;
 
 use crate::body::{Body, Space};
@@ -17,6 +17,10 @@ use crate::{KindId, Pose};
 const IDLE_MOTIONS: u32 = 120;
 /// A longer sweep is looked up in stretches, since the box around a long diagonal holds mostly misses.
 const STRETCH: f64 = 96.0;
+/// With fewer entities looking an index up, its cover would cost more than it saves.
+const COVER_FROM: usize = 1024;
+/// A cover reaches this much further than it must, so that it still serves when speeds change a little.
+const SLACK: f32 = 1.05;
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -24,6 +28,8 @@ pub(crate) struct Index {
     pub bodies: Vec<Body>,
     pub bounds: Vec<Bounds>,
     pub grid: Grid,
+    /// For each kind that looks it up, with the reach that it was made for. They last until the bodies change.
+    covers: FxHashMap<KindId, (f32, Option<Cover>)>,
     /// How many of `bodies` the grid holds.
     gridded: usize,
     built: u32,
@@ -49,6 +55,22 @@ impl Indexes {
         });
         self.list[place].refresh(space, whole);
         place
+    }
+
+    /// Gives a whole index a cover that clears the free entities of `kind` by where their motion ended.
+    pub fn cover(&mut self, place: usize, kind: KindId, space: Space) {
+        let (Index { bodies, bounds, covers, .. }, members) =
+            (&mut self.list[place], &space.entities.members[kind.index()]);
+        let reach = members.reach.max(0.0) + members.travel;
+        let mover = |item: usize| {
+            let (body, form) = (&bodies[item], space.form(&bodies[item]));
+            form.shape().filter(|_| !form.character).map(|shape| space.mover(body, shape))
+        };
+        if members.alive < COVER_FROM {
+            covers.remove(&kind);
+        } else if covers.get(&kind).is_none_or(|(made_for, _)| !(reach..=reach * SLACK * SLACK).contains(made_for)) {
+            covers.insert(kind, (reach * SLACK, Cover::new(bounds, reach * SLACK, mover)));
+        }
     }
 
     #[inline]
@@ -104,6 +126,7 @@ impl Index {
         let entities = space.entities;
         self.bodies.clear();
         self.bounds.clear();
+        self.covers.clear();
         let population: usize = self.kinds.iter().map(|kind| entities.members[kind.index()].alive).sum();
         // To look one entity up costs about as much as to pass over this many.
         if population * 32 < entities.ecs.len() as usize {
@@ -129,6 +152,11 @@ impl Index {
                 }
             }
         }
+    }
+
+    /// What [`Indexes::cover`] has made for a kind in this motion.
+    pub fn cover_for(&self, kind: KindId) -> Option<&Cover> {
+        self.covers.get(&kind)?.1.as_ref()
     }
 
     /// The body at that place in the list, unless its entity has changed or gone since.

@@ -4,7 +4,38 @@ use crate::entities::{Before, FormId, LookId};
 use crate::{KindId, Pose, Velocity};
 
 /// A kind gets a lane once it has this many entities.
-pub(crate) const NUMEROUS: usize = 256;
+const NUMEROUS: usize = 256;
+/// With this many in a lane, a kind goes on in another. hecs doubles a full archetype by copying it, within a tick.
+const FULL: u32 = 1 << 18;
+/// The lanes that kinds get. Their number is prime, so that any step leads through them all.
+const OWN: u8 = LANES.len() as u8 - 1;
+
+/// Which lanes are taken.
+#[derive(Default)]
+pub(crate) struct Lanes {
+    last_given: u8,
+    rows: [u32; LANES.len()],
+}
+
+impl Lanes {
+    /// The lane for a new entity of a kind that has that many, and `home` as its lane.
+    #[inline]
+    pub fn enter(&mut self, home: &mut u8, alive: usize) -> u8 {
+        if *home == 0 && alive >= NUMEROUS {
+            self.last_given = self.last_given % OWN + 1;
+            *home = self.last_given;
+        }
+        let choices = std::iter::successors(Some(*home), |lane| Some((lane + 2) % OWN + 1));
+        let lane = choices.take(OWN.into()).find(|lane| self.rows[usize::from(*lane)] < FULL).unwrap_or(*home);
+        self.rows[usize::from(lane)] += 1;
+        lane
+    }
+
+    #[inline]
+    pub fn leave(&mut self, lane: u8) {
+        self.rows[usize::from(lane)] -= 1;
+    }
+}
 
 /// The components that every entity has.
 pub(crate) type Core = (KindId, FormId, LookId, Before, Pose, Velocity);

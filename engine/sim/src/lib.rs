@@ -28,7 +28,7 @@ mod timers;
 mod world;
 
 pub use contacts::{Contact, Touch};
-pub use cores::{lead_cores, share};
+pub use cores::{in_background, lead_cores, share};
 pub use entities::{EntityId, Handle, Placement, Pose, Sighting, Sightings, Velocity};
 pub use kinds::{Collider, Form, KindId, KindSpec, Kinds, Material};
 pub use mirrors::Mirrors;

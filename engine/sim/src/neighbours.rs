@@ -18,15 +18,13 @@ use crate::index::Index;
 use crate::motion::is_free;
 use crate::{KindId, Kinds, Pose, World, share};
 
-/// With fewer entities looking an index up, its cover would cost more than it saves.
-const COVER_FROM: usize = 1024;
 /// Pairs are gathered this many at a time before any is looked at, so that the waits for their memory overlap.
 const BATCH: usize = 256;
 
 /// What the entities of one kind look up.
 struct Lookup<'a> {
     index: &'a Index,
-    cover: Option<Cover>,
+    cover: Option<&'a Cover>,
 }
 
 struct Survey<'a> {
@@ -82,7 +80,7 @@ impl Survey<'_> {
                 let Some(Lookup { index, cover }) = &lookups[kind.index()] else { continue };
                 let start = rows.start + run.start;
                 let points = bytemuck::cast_slice(&poses[start..start + run.len()]);
-                match cover.as_ref().filter(|_| is_free) {
+                match cover.filter(|_| is_free) {
                     Some(cover) if space.entities.is_3d => cover.sift::<2>(points, &mut near),
                     Some(cover) => cover.sift::<1>(points, &mut near),
                     None => near.extend(0..run.len() as u32),
@@ -114,10 +112,11 @@ impl World {
         }
         let places: Vec<_> =
             targets.iter().map(|(kind, list)| (*kind, self.indexes.prepare(list, space, true))).collect();
+        places.iter().for_each(|&(kind, place)| self.indexes.cover(place, kind, space));
         let mut lookups: Vec<Option<Lookup>> = kinds.ids().map(|_| None).collect();
         for &(kind, place) in &places {
             let index = self.indexes.get(place);
-            lookups[kind.index()] = Some(Lookup { index, cover: cover_for(kind, index, space) });
+            lookups[kind.index()] = Some(Lookup { index, cover: index.cover_for(kind) });
         }
         for archetype in archetypes(&space.entities.ecs).filter(|_| !places.is_empty()) {
             found.extend(survey.look_up(archetype, &lookups));
@@ -138,14 +137,4 @@ fn plan(kinds: &Kinds, population: impl Fn(KindId) -> usize) -> (Vec<KindId>, Ve
         (kind, kinds.partners(kind).iter().copied().filter(looked_up).collect::<Vec<_>>())
     });
     (present().filter(|kind| is_sociable(*kind)).collect(), targets.filter(|(_, list)| !list.is_empty()).collect())
-}
-
-/// A cover of `index` that clears the free entities of `kind` by where their motion ended.
-fn cover_for(kind: KindId, index: &Index, space: Space) -> Option<Cover> {
-    let members = &space.entities.members[kind.index()];
-    let mover = |item: usize| {
-        let (body, form) = (&index.bodies[item], space.form(&index.bodies[item]));
-        form.shape().filter(|_| !form.character).map(|shape| space.mover(body, shape))
-    };
-    (members.alive >= COVER_FROM).then(|| Cover::new(&index.bounds, members.reach.max(0.0) + members.travel, mover))?
 }

@@ -46,10 +46,11 @@ impl WorldRecord {
     /// Puts each list in order.
     pub fn sort(&mut self) {
         self.entities.sort_unstable_by_key(|entity| entity.id);
-        self.children.sort_unstable_by_key(|(id, _)| *id);
-        self.standing.sort_unstable_by_key(|(id, _)| *id);
-        self.tilts.sort_unstable_by_key(|(id, _)| *id);
-        self.nudges.sort_unstable_by_key(|(id, _)| *id);
+        // These share one sort of keys, where each would bring its own code.
+        self.children.sort_by_cached_key(|(id, _)| *id);
+        self.standing.sort_by_cached_key(|(id, _)| *id);
+        self.tilts.sort_by_cached_key(|(id, _)| *id);
+        self.nudges.sort_by_cached_key(|(id, _)| *id);
         self.contacts.sort_unstable();
     }
 

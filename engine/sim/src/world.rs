@@ -255,6 +255,8 @@ impl World {
 
     /// Frees the doomed. Their handles are void from here on.
     pub fn bury(&mut self) {
+        // A first look at each lets the waits for hecs's memory overlap.
+        std::hint::black_box(self.doomed.iter().all(|dead| self.entities.ecs.contains(self.entities.entity(*dead))));
         for (waiting, handle) in (0..self.doomed.len()).rev().zip(self.doomed.drain(..)) {
             if !self.nudges.is_empty() {
                 self.nudges.remove(&handle);

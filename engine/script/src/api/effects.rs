@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 use reprise_scene::{Burst, Cue};
+use smallvec::SmallVec;
 
 use super::Library;
 use super::draw::{brush, sheet};
@@ -32,8 +33,9 @@ fn pick(host: &Host, [low, high]: [f32; 2]) -> f32 {
 fn play(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("sound")?;
     let (given, mut options) = (lua.named(1, "the sound"), lua.named(2, "the options").options()?);
-    let sounds =
-        given.names()?.iter().map(|name| host.asset(name, host.author(lua), SOUNDS)).collect::<Checked<Vec<_>>>()?;
+    let find = |given: Named| host.asset(&given.text()?, host.author(lua), SOUNDS);
+    let sounds: SmallVec<[_; 1]> =
+        if given.value.str().is_some() { [find(given)?].into() } else { given.list(find)?.into() };
     let chosen = (pick(host, [0.0, sounds.len() as f32]) as usize).min(sounds.len().saturating_sub(1));
     let sound = sounds.into_iter().nth(chosen).ok_or_else(|| given.wrong("a file, or a list of files to pick from"))?;
     let (volume, pitch) =
@@ -47,10 +49,9 @@ fn play(lua: &mut Lua, host: &Host) -> Outcome {
 fn music(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("sound")?;
     let name = lua.named(1, "the music").unless_off(|given| {
-        let (package, path) = host
-            .asset(&given.text()?, host.author(lua), SOUNDS)
-            .and(host.find_file(&given.text()?, host.author(lua)))?;
-        Ok(format!("{}:{path}", host.program.package(package).id()))
+        let (name, author) = (given.text()?, host.author(lua));
+        host.asset(&name, author, SOUNDS)?;
+        Ok(host.find_file(&name, author)?.name.clone())
     })?;
     let mut options = lua.named(2, "the options").options()?;
     let music = (name, volume(&mut options)?, options.take("fade").or(1.0, |given| given.within(0.0..=60.0))? as f32);

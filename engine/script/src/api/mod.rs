@@ -67,10 +67,11 @@ impl<'l> Library<'l> {
     }
 }
 
+thread_local!(pub(crate) static CHUNKS: crate::program::Cache<Chunk> = Default::default());
+
 impl Host {
     /// Runs some of the engine's own Lua, which gets the internals and any arguments on the stack. Leaves its result.
     pub fn run_engine_lua(&self, lua: &mut Lua, (name, source): (&str, &str), arguments: usize) -> Checked<()> {
-        thread_local!(static CHUNKS: crate::program::Cache<Chunk> = Default::default());
         let chunk = CHUNKS.with(|chunks| chunks.get_or_make(source.as_ptr().addr() as u64, || Chunk::new(source)))?;
         let first = lua.height() + 1 - arguments;
         lua.push(lua.globals());

@@ -47,7 +47,7 @@ fn polygon(lua: &mut Lua, _: &Host) -> Outcome {
 }
 
 fn tile_layer(lua: &mut Lua, host: &Host) -> Outcome {
-    let (package, path) = host.find_file(&lua.named(1, "the map").text()?, host.author(lua))?;
+    let (package, path) = host.find_file(&lua.named(1, "the map").text()?, host.author(lua))?.id.clone();
     let class = lua.named(3, "the class").optional(Named::text)?.unwrap_or_default();
     let (id, _) = host.find_tile_layer((package, &path), lua.named(2, "the layer"), &class)?;
     let map = lua.str(format!("{}:{path}", host.program.package(package).id()));

@@ -21,3 +21,4 @@ pub use parse::{What, compile, walk_syntax};
 pub use stack::{Binding, Frame, Lua, Outcome, Trouble};
 pub use table::{Column, Table};
 pub use value::{Buffer, Seen, Str, Value};
+pub use watchdog::start_watchdog;

@@ -46,8 +46,7 @@ impl Hold {
 impl Leash {
     /// `slot` must stay valid until [`Self::release`].
     pub fn new(slot: *mut Option<lua_InterruptFunction>, interrupt: lua_InterruptFunction) -> Arc<Self> {
-        static START: Once = Once::new();
-        START.call_once(|| drop(std::thread::spawn(watch)));
+        start_watchdog();
         let leash = Arc::new(Self { hold: Mutex::new(Hold { slot: slot.into(), ..Hold::default() }), interrupt });
         locked(&LEASHES).push(Arc::downgrade(&leash));
         leash
@@ -72,6 +71,12 @@ impl Leash {
     pub fn release(&self) {
         *locked(&self.hold) = Hold::default();
     }
+}
+
+/// Starts its thread, unless that runs already.
+pub fn start_watchdog() {
+    static START: Once = Once::new();
+    START.call_once(|| drop(std::thread::spawn(watch)));
 }
 
 fn watch() {

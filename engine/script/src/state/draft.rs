@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
-use reprise_sim::{EntityRecord, Tick};
+use reprise_sim::{EntityRecord, Tick, in_background};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::graph::{EntityFields, State};
@@ -26,7 +26,7 @@ impl Spare {
     pub fn grow(&self, entities: usize) {
         if self.0.try_lock().is_ok_and(|spare| entities > spare.0.len() + WORTH_A_THREAD) {
             let spare = self.0.clone();
-            std::thread::spawn(move || {
+            in_background(move || {
                 _ = spare.lock().map(|mut spare| spare.0.resize(entities + entities / 16, EntityRecord::default()));
             });
         }
