@@ -270,3 +270,24 @@ fn a_save_a_replay_and_a_leaderboard_of_each_released_format_still_open() {
     desk.write("home/scores/formats/list.scores", std::fs::read(crate::repository("tests/formats/1.scores")).unwrap());
     assert!(desk.run("scores list @tests/formats/game").ok().out.contains(" 120 "));
 }
+
+#[test]
+fn pictures_keep_their_pixels_as_the_atlas_grows_past_a_page() {
+    let (desk, color) = (Desk::new(), |number: u32| [number as u8 * 4, 255 - number as u8 * 4, 128]);
+    // The glyphs come after the pictures, and lengthen a page that holds some already.
+    let main = "game { view = vec(600, 20) }
+        on('draw', function()
+            for i = 0, 59 do draw.sprite(`{i}.svg`, vec(i * 10 + 140, 10), { layer = i }) end
+            draw.text('ABCDEFGHIJKLMNOPQRSTUVWXYZ', vec(0, 0), { size = 400, layer = -1 })
+        end)";
+    desk.package("g", "", main);
+    for number in 0..60 {
+        let ([red, green, blue], height) = (color(number), 250 + number);
+        let rect = format!("<rect width='280' height='{height}' fill='rgb({red},{green},{blue})'/>");
+        let svg = format!("<svg xmlns='http://www.w3.org/2000/svg' width='280' height='{height}'>{rect}</svg>");
+        desk.write(&format!("g/{number}.svg"), svg);
+    }
+    assert_eq!(desk.run("run g --ticks 0 --screenshot g.png").ok().err, "");
+    let shown = image::open(desk.path("g.png")).unwrap().into_rgb8();
+    (0..60).for_each(|number| assert_eq!(shown[(number * 10 + 5, 10)].0, color(number), "{number}"));
+}

@@ -87,3 +87,20 @@ fn a_damaged_model_is_named_and_never_a_crash() {
     let checked = desk.run("check g").fails(1, "g/damaged/");
     assert!(!checked.err.contains("panicked"), "{}", checked.err);
 }
+
+#[test]
+fn a_mirrored_shape_shows_its_outside() {
+    // The small ball is inside the cube, and would show through one that was inside out.
+    let shown = picture(
+        "kind 'cube' { shape = box(2, 2, 2), fill = 'red' }
+        kind 'core' { shape = circle(0.5), fill = 'lime' }
+        on('start', function()
+            for x, scale in { [-2] = vec(1, 1, 1), [2] = vec(-1, 1, 1) } do
+                spawn('cube', { pos = vec(x, 0, 0), scale = scale })
+                spawn('core', { pos = vec(x, 0, 0) })
+            end
+        end)",
+        0,
+    );
+    assert_eq!([hue(&shown, -2.0, 0.0), hue(&shown, 2.0, 0.0)], ["r", "r"]);
+}

@@ -2,17 +2,18 @@
 
 use std::cmp::Reverse;
 
-use etagere::{AtlasAllocator, size2};
 use glam::{IVec2, UVec2, Vec2};
+use guillotiere::{AtlasAllocator, size2};
 use reprise_scene::{Bitmap, Fonts, GlyphKey, Picture};
 use rustc_hash::FxHashMap;
 
 use crate::Gpu;
 use crate::cores::on_every_core;
 
-/// The side of a shared page, which every device can hold. It is no power of two, since a software rasteriser
-/// would compile its shaders once more for that case.
+/// A shared page's width and greatest height, which every device can hold. No side of one is a power of two, since a
+/// software rasteriser would compile its shaders once more for that case.
 const PAGE: u32 = 2040;
+const FIRST_HEIGHT: u32 = 3;
 /// A picture with more pixels than this gets a page to itself.
 const MAX_SHARED: u32 = PAGE * PAGE / 6;
 /// So does one of which this many show at a time. It takes longer to fill them than to change pages.
@@ -50,6 +51,17 @@ pub(crate) struct Atlas {
     pictures: FxHashMap<(u64, UVec2), Region>,
     /// By glyph and quarter pixels to the em, with the offset of its corner. `None` has no ink.
     glyphs: FxHashMap<(GlyphKey, u32), Option<(Region, IVec2)>>,
+}
+
+/// Finds the corner of a free rectangle, making `room` taller if it must and can.
+fn allocate(room: &mut AtlasAllocator, size: IVec2) -> Option<IVec2> {
+    let wanted = size2(size.x, size.y);
+    let found = room.allocate(wanted).or_else(|| {
+        let height = Some(room.size().height).filter(|height| height + size.y <= PAGE as i32)?;
+        room.grow(size2(PAGE as i32, ((height + size.y.max(height / 8).max(64)) | 1).min(PAGE as i32)));
+        room.allocate(wanted)
+    });
+    found.map(|it| it.rectangle.min.to_array().into())
 }
 
 impl Page {
@@ -101,19 +113,19 @@ impl Atlas {
     }
 
     fn add_shared_page(&mut self, gpu: &Gpu) {
-        let room = AtlasAllocator::new(size2(PAGE as i32, PAGE as i32));
-        self.pages.push(self.page(gpu, UVec2::new(PAGE, 3), Some(room)));
+        let room = AtlasAllocator::new(size2(PAGE as i32, FIRST_HEIGHT as i32));
+        self.pages.push(self.page(gpu, UVec2::new(PAGE, FIRST_HEIGHT), Some(room)));
     }
 
-    /// Finds a place, which [`Self::reach`] must then make.
+    /// Finds a place, which [`Self::lengthen`] must then make.
     fn place(&mut self, gpu: &Gpu, size: UVec2, is_backdrop: bool) -> Region {
-        if is_backdrop || size.max_element() + 2 > PAGE / 64 * 64 || size.element_product() > MAX_SHARED {
+        if is_backdrop || size.max_element() + 2 + FIRST_HEIGHT > PAGE || size.element_product() > MAX_SHARED {
             self.pages.push(self.page(gpu, size, None));
             return Region { page: self.pages.len() as u32 - 1, corner: UVec2::ZERO, size };
         }
         let fit = |(page, it): (u32, &mut Page)| {
-            let corner = it.room.as_mut()?.allocate(size2(size.x as i32 + 2, size.y as i32 + 2))?.rectangle.min;
-            Some(Region { page, corner: IVec2::new(corner.x, corner.y).as_uvec2() + 1, size })
+            let corner = allocate(it.room.as_mut()?, size.as_ivec2() + 2)?;
+            Some(Region { page, corner: corner.as_uvec2() + 1, size })
         };
         loop {
             match (0..).zip(&mut self.pages).find_map(fit) {
@@ -123,12 +135,11 @@ impl Atlas {
         }
     }
 
-    /// Lengthens a shared page down to a region.
-    fn reach(&mut self, gpu: &Gpu, region: Region) {
-        let (page, bottom) = (region.page as usize, region.corner.y + region.size.y + 1);
-        let is_short = bottom > self.pages[page].size().y;
-        if let Some(room) = self.pages[page].room.take_if(|_| is_short) {
-            let size = UVec2::new(PAGE, ((bottom + bottom / 8 + 32) | 1).min(PAGE));
+    /// Makes a shared page's texture as tall as its room has grown.
+    fn lengthen(&mut self, gpu: &Gpu, page: u32) {
+        let (page, height) = (page as usize, self.pages[page as usize].size().y);
+        if let Some(room) = self.pages[page].room.take_if(|room| room.size().height as u32 > height) {
+            let size = UVec2::new(PAGE, room.size().height as u32);
             let (longer, old) = (self.page(gpu, size, Some(room)), &self.pages[page].texture);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             encoder.copy_texture_to_texture(old.as_image_copy(), longer.texture.as_image_copy(), old.size());
@@ -150,14 +161,14 @@ impl Atlas {
     pub fn provide<'a>(&mut self, gpu: &Gpu, wanted: impl Iterator<Item = Wanted<'a>>) {
         let key = |it: &Wanted| (it.picture.hash, it.pixels);
         let mut lacking: Vec<_> = wanted.filter(|it| !self.pictures.contains_key(&key(it))).collect();
-        // The tallest first, which packs shelves best.
+        // The tallest first, which packs best.
         lacking.sort_unstable_by_key(|it| Reverse((it.pixels.y, it.pixels.x, it.picture.hash)));
         lacking.dedup_by_key(|it| key(it));
         for it in &lacking {
             let region = self.place(gpu, it.pixels, it.pixels.element_product() as f32 * it.share > BACKDROP);
             self.pictures.insert(key(it), region);
         }
-        lacking.iter().rev().for_each(|it| self.reach(gpu, self.pictures[&key(it)]));
+        lacking.iter().for_each(|it| self.lengthen(gpu, self.pictures[&key(it)].page));
         on_every_core(lacking.len(), &|job| {
             let (it, region) = (&lacking[job], self.pictures[&key(&lacking[job])]);
             self.pages[region.page as usize].write(gpu, region, &it.picture.rasterise(it.pixels));
@@ -175,7 +186,7 @@ impl Atlas {
                 .filter(|(bitmap, _)| bitmap.width().max(bitmap.height()) <= PAGE);
             let stored = image.map(|(bitmap, offset)| {
                 let region = self.place(gpu, bitmap.dimensions().into(), false);
-                self.reach(gpu, region);
+                self.lengthen(gpu, region.page);
                 self.pages[region.page as usize].write(gpu, region, &bitmap);
                 (region, offset)
             });

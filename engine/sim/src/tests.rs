@@ -277,3 +277,32 @@ fn a_tile_layer_stops_rays_and_carries_a_character_out_of_its_floor() {
     let (end, grounded) = walk(&mut world, hero, 240.0, 120)[119];
     assert!(grounded && end.distance(vec2(980.0, 14_384.0)) < 0.05, "{end}");
 }
+
+#[test]
+fn a_kept_cover_misses_no_bullet_that_speeds_up_and_no_target_that_moves() {
+    let mut world = world_of(&[&[1], &[]]);
+    let target = wall(&mut world, rectangle(2.0, 2.0), Vec2::ZERO, 0.0);
+    let row = |number: u16| vec2(-100.0, f32::from(number) * 10.0);
+    let bullets: Vec<_> =
+        (0..2000).map(|it| add(&mut world, HERO, form(Outline::Point), row(it), Vec2::X, 0.0)).collect();
+    let touched = |world: &mut World| step(world).iter().map(|touch| touch.pair).collect::<Vec<_>>();
+    (0..3).for_each(|_| assert!(touched(&mut world).is_empty()));
+    world.velocity(bullets[0]).vel.x = 60_000.0;
+    assert_eq!(touched(&mut world), [[target, bullets[0]]]);
+    world.velocity(bullets[0]).vel.x = 1.0;
+    (0..3).for_each(|_| assert!(touched(&mut world).is_empty()));
+    world.teleport(target, row(700).extend(0.0));
+    assert_eq!(touched(&mut world), [[target, bullets[700]]]);
+}
+
+#[test]
+fn a_huge_kind_is_spread_over_archetypes_that_are_cheap_to_double() {
+    let mut world = world_of(&[&[]]);
+    for _ in 0..2 {
+        let all: Vec<_> = (0..600_000).map(|_| world.spawn(Newborn::default()).unwrap()).collect();
+        let rows: Vec<_> = crate::columns::archetypes(&world.entities.ecs).map(hecs::Archetype::len).collect();
+        assert!(rows.len() <= 4 && rows.iter().all(|rows| *rows <= 1 << 18), "{rows:?}");
+        all.into_iter().for_each(|handle| world.remove(handle));
+        world.bury();
+    }
+}
