@@ -5,11 +5,6 @@ LUA_SOURCE = $(foreach file,$(LUA),$(if $(findstring tests/,$(file)),,$(file)))
 REPRISE = cargo run --profile quick --locked --quiet --
 BUILT = $(or $(CARGO_TARGET_DIR),target)
 
-# On ARM a C++ compiler would otherwise fuse multiplies and adds in Luau, and replays would differ.
-ifneq ($(shell uname -m),x86_64)
-export LUAU_CXXFLAGS = -ffp-contract=off
-endif
-
 .PHONY: play test lint installs cross archive replays bench
 
 # `make play GAME=kalindis` skips the launcher.

@@ -10,7 +10,7 @@ use super::table::RawTable;
 use super::value::RawString;
 use super::{Lua, Seen, Str, Table, Value};
 
-/// Matches `Code` in `native/objects.cpp`.
+/// Matches `Code` in `luau/native/objects.cpp`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Code {

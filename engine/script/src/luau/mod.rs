@@ -14,6 +14,8 @@ mod table;
 mod value;
 mod watchdog;
 
+use reprise_luau as _;
+
 pub use anchors::{Anchor, Anchors, Pinned};
 pub use function::{Cell, Code, Function};
 pub use machine::{MAX_MEMORY, MEMORY_SPENT, Machine};

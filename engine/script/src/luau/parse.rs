@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-/// What an [`Event`] tells of. Matches `native/syntax.cpp`, which makes them.
+/// What an [`Event`] tells of. Matches `luau/native/syntax.cpp`, which makes them.
 #[repr(u32)]
 #[derive(Clone, Copy, PartialEq)]
 #[expect(dead_code)]

@@ -1,4 +1,4 @@
-//! Lua values, in Luau's own layout. `native/objects.cpp` asserts every offset used here.
+//! Lua values, in Luau's own layout. `luau/native/objects.cpp` asserts every offset used here.
 
 use std::ffi::c_void;
 use std::marker::PhantomData;

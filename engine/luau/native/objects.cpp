@@ -17,7 +17,7 @@
 #include "lfunc.h"
 #include "lstring.h"
 
-// The layouts that src/luau/value.rs repeats.
+// The layouts that script/src/luau/value.rs repeats.
 static_assert(sizeof(TValue) == 16 && offsetof(TValue, tt) == 12 && sizeof(LuaNode) == 32);
 static_assert(offsetof(LuaTable, readonly) == 4 && offsetof(LuaTable, safeenv) == 5 && offsetof(LuaTable, lsizenode) == 6);
 static_assert(offsetof(LuaTable, sizearray) == 8 && offsetof(LuaTable, metatable) == 16);
@@ -52,7 +52,7 @@ int luaH_getn(LuaTable* t)
     return int(low);
 }
 
-// Matches `Code` in src/luau/function.rs.
+// Matches `Code` in script/src/luau/function.rs.
 struct Code
 {
     Proto* proto;
