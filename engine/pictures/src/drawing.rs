@@ -12,6 +12,8 @@ use crate::Bitmap;
 
 /// Vello's work grows with a curve's length even outside the picture, so all must lie within this many of its sizes.
 const MAX_REACH: f32 = 16.0;
+/// No number that places a gradient is larger than this.
+const TAME: f32 = 1e6;
 
 /// A path, and the way from its units to the picture's.
 struct Outline {
@@ -78,7 +80,7 @@ impl Drawing {
         let stroke = path.stroke().map(|it| (it.paint(), it.opacity(), Some(Box::new(it.to_tiny_skia()))));
         let parts = if path.paint_order() == usvg::PaintOrder::FillAndStroke { [fill, stroke] } else { [stroke, fill] };
         for (paint, opacity, stroke) in parts.into_iter().flatten() {
-            let outline = self.outline(path, transform).filter(|_| is_plain(paint))?;
+            let outline = self.outline(path, transform).filter(|_| can_paint(paint, transform))?;
             let outline = Outline { rule: if stroke.is_some() { Fill::NonZero } else { outline.rule }, ..outline };
             self.steps.push(Step::Paint { outline, stroke, paint: paint.clone(), opacity: opacity.get() });
         }
@@ -96,7 +98,8 @@ impl Drawing {
     }
 
     fn outline(&self, path: &usvg::Path, transform: Transform) -> Option<Outline> {
-        let covered = path.stroke_bounding_box()?.transform(transform)?;
+        let rim = path.stroke().map_or(0.0, |it| it.width().get() * it.miterlimit().get());
+        let covered = path.data().bounds().outset(rim, rim)?.transform(transform)?;
         let is_even_odd = path.fill().is_some_and(|fill| fill.rule() == usvg::FillRule::EvenOdd);
         let edges = [covered.left(), covered.top(), covered.right(), covered.bottom()];
         edges.iter().all(|edge| edge.abs() <= self.reach).then(|| Outline {
@@ -172,15 +175,24 @@ fn curves(path: &tiny_skia::Path) -> BezPath {
     converted.collect()
 }
 
-/// Vello paints a gradient of next to no length in its first colour, where SVG asks for the last.
-fn is_plain(paint: &usvg::Paint) -> bool {
-    let (length, base): (_, &usvg::BaseGradient) = match paint {
+/// Vello paints a gradient of next to no length in the wrong colour, and panics where its numbers overflow.
+fn can_paint(paint: &usvg::Paint, transform: Transform) -> bool {
+    let (start, length, base): (_, _, &usvg::BaseGradient) = match paint {
         usvg::Paint::Color(_) => return true,
-        usvg::Paint::LinearGradient(it) => (Vec2::new(it.x2() - it.x1(), it.y2() - it.y1()).length(), it),
-        usvg::Paint::RadialGradient(it) => (it.r().get() - it.fr().get(), it),
+        usvg::Paint::LinearGradient(it) => {
+            let start = Vec2::new(it.x1(), it.y1());
+            (start, start.distance(Vec2::new(it.x2(), it.y2())), it)
+        }
+        usvg::Paint::RadialGradient(it) => {
+            let focus = Vec2::new(it.fx(), it.fy());
+            (focus, it.r().get() * 0.99 - it.fr().get() - focus.distance(Vec2::new(it.cx(), it.cy())), it)
+        }
         usvg::Paint::Pattern(_) => return false,
     };
-    length > 1e-3 && base.color_interpolation() == usvg::ColorInterpolation::SRGB
+    let is_tame = |it: Transform| [it.sx, it.ky, it.kx, it.sy, it.tx, it.ty].iter().all(|part| part.abs() < TAME);
+    let forth = transform.pre_concat(base.transform()).pre_translate(start.x, start.y).pre_scale(length, length);
+    let is_sound = (1e-3..TAME).contains(&length) && is_tame(forth) && forth.invert().is_some_and(is_tame);
+    is_sound && base.color_interpolation() == usvg::ColorInterpolation::SRGB
 }
 
 fn set_paint(context: &mut RenderContext, paint: &usvg::Paint, opacity: f32) {

@@ -1,5 +1,6 @@
 //! SVG and PNG files, decoded once and turned into pixels at whatever size the window needs.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
@@ -28,7 +29,7 @@ impl AsRef<[u8]> for Asset {
 
 enum Source {
     Drawing(Drawing),
-    /// An SVG that is more than a drawing.
+    /// An SVG that is more than a drawing. resvg can panic on one whose numbers are vast.
     Tree(Box<usvg::Tree>),
     Pixels(Bitmap),
 }
@@ -85,7 +86,8 @@ impl Picture {
             Source::Pixels(own) if UVec2::from(own.dimensions()) == pixels => own.clone(),
             Source::Pixels(own) => imageops::resize(own, pixels.x, pixels.y, imageops::FilterType::Triangle),
             Source::Drawing(drawing) => drawing.rasterise(scale, blank()),
-            Source::Tree(tree) => rasterise_tree(tree, scale, blank()),
+            Source::Tree(tree) => catch_unwind(AssertUnwindSafe(|| rasterise_tree(tree, scale, blank())))
+                .unwrap_or_else(|_| Self::placeholder(self.hash).rasterise(pixels)),
         }
     }
 }

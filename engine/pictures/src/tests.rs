@@ -1,6 +1,8 @@
 //! Drawings are held to resvg, their twin.
 
 use glam::{UVec2, Vec2};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use crate::drawing::Drawing;
 use crate::picture::{parse, rasterise_tree};
@@ -44,7 +46,6 @@ fn each_feature_of_a_drawing_looks_as_resvg_has_it() {
         filled("linearGradient", r#"x2=".3" spreadMethod="reflect""#),
         filled("linearGradient", r#"x2=".3" spreadMethod="repeat""#),
         filled("radialGradient", r#"fx=".3" fy=".4" fr=".1""#),
-        filled("radialGradient", r#"fx="1.4" r=".3""#),
         filled("radialGradient", r#"gradientUnits="userSpaceOnUse" r="20" spreadMethod="repeat""#),
         clipped(r#"transform="scale(.8)""#, r#"transform="translate(20)""#),
         clipped("", r#"clip-rule="evenodd""#),
@@ -71,6 +72,7 @@ fn what_a_drawing_cannot_hold_is_left_to_resvg() {
         format!(r#"<pattern id="p" width=".5" height=".5">{dot}</pattern>{}"#, star(r#"fill="url(#p)""#)),
         format!(r#"<clipPath id="c">{dot}{}</clipPath>{}"#, star(""), star(r#"clip-path="url(#c)""#)),
         format!(r#"<linearGradient id="g" x2="0">{STOPS}</linearGradient>{}"#, star(r#"fill="url(#g)""#)),
+        format!(r#"<radialGradient id="g" fx="1.4">{STOPS}</radialGradient>{}"#, star(r#"fill="url(#g)""#)),
         star(r#"style="mix-blend-mode: multiply""#),
         star(r#"stroke="red" stroke-width="1e7""#),
         r#"<circle r="1e9"/>"#.into(),
@@ -103,4 +105,46 @@ fn each_sort_of_jpeg_is_read() {
         }
         assert!(Picture::from_pixels(0, &bytes[..40]).is_err_and(|cause| cause.contains("not a PNG or a JPEG")));
     }
+}
+
+const FORM: &str = "
+    <radialGradient id='r' cx='?' fx='?' r='?' spreadMethod='repeat' gradientTransform='scale(? ?)'>
+        <stop offset='?'/><stop offset='?' stop-color='red'/><stop offset='?' stop-opacity='?'/>
+    </radialGradient>
+    <linearGradient id='l' x1='?' x2='?' y2='?' gradientTransform='skewX(?)'>
+        <stop offset='?'/><stop offset='?' stop-color='red'/>
+    </linearGradient>
+    <clipPath id='c'><rect x='?' width='?' height='?'/></clipPath>
+    <g opacity='?' clip-path='url(#c)' transform='rotate(?) scale(? 1)'>
+        <path d='M? ?C? ? ? ? ? ?Q? ? ? ?' fill='url(#r)' stroke='url(#l)' stroke-width='?'/>
+    </g>";
+
+fn number() -> impl Strategy<Value = f32> {
+    let odd = prop::sample::select(&[0.0, 1.0, 1e-30, 1e-6, 1500.0, -1e7, 3e38][..]);
+    prop_oneof![10 => 0.0..1.0f32, 1 => -1.0..0.0f32, 3 => 0.0..150.0f32, 1 => odd]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn no_numbers_make_a_drawing_panic(
+        numbers in prop::collection::vec(number(), FORM.matches('?').count()),
+        size in (1..300u32, 1..300u32),
+    ) {
+        let body = numbers.iter().fold(FORM.to_string(), |body, number| body.replacen('?', &number.to_string(), 1));
+        if let Some(picture) = Picture::from_svg(0, &svg(&body)).ok().filter(|_| is_drawing(&svg(&body))) {
+            prop_assert_eq!(picture.rasterise(size.into()).dimensions(), size);
+        }
+    }
+}
+
+#[test]
+fn a_picture_that_breaks_resvg_shows_as_the_placeholder() {
+    let vast = Picture::from_svg(
+        0,
+        &svg(r#"<path d="M50 3e38Q120 120 3e38 7" stroke="red" stroke-width="3e38" opacity=".5"/>"#),
+    )
+    .unwrap();
+    assert_eq!(vast.rasterise(UVec2::splat(32)), Picture::placeholder(0).rasterise(UVec2::splat(32)));
 }

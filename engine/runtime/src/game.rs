@@ -226,11 +226,11 @@ impl Game {
     }
 
     fn finish_tick(&mut self, tick: Tick) {
-        let (restart, is_keyframe, is_close) =
-            (self.collect_output(), self.history.is_due(tick), self.setup.record_closely);
+        let (restart, due, is_close) = (self.collect_output(), self.history.next_due(tick), self.setup.record_closely);
+        let is_keyframe = tick >= due;
         self.collect_keyframe(is_keyframe);
         let Some((blueprint, vm)) = self.vm.as_mut().and_then(|vm| Some((vm.blueprint()?, vm))) else { return };
-        if self.history.is_due(tick + KEYFRAME_NOTICE) && !self.history.is_due(tick + KEYFRAME_NOTICE - 1) {
+        if tick + KEYFRAME_NOTICE == due {
             vm.expect_draft();
         }
         if is_close {

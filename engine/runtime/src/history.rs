@@ -93,10 +93,10 @@ impl History {
         self.insert(Keyframe { tick, program: program.clone(), is_break: true, blueprint, packed });
     }
 
-    /// Whether it is time for a keyframe.
-    pub fn is_due(&self, tick: Tick) -> bool {
+    /// When the next keyframe is due, as seen from `tick`.
+    pub fn next_due(&self, tick: Tick) -> Tick {
         let known = self.before(tick).into_iter().chain(self.pending.as_ref().map(|(keyframe, _)| keyframe));
-        known.map(|keyframe| keyframe.tick).max().is_none_or(|last| tick >= last + TICKS_BETWEEN_KEYFRAMES)
+        known.map(|keyframe| keyframe.tick + TICKS_BETWEEN_KEYFRAMES).max().unwrap_or(0)
     }
 
     /// Adds a keyframe of play. Returns its hash, unless that is left to [`Self::collect`].
