@@ -4,7 +4,7 @@ use bytemuck::cast;
 use glam::{IVec2, Vec2};
 use wide::{f32x4, f64x2, i16x8, i32x8, u8x16};
 
-use crate::{Bounds, Mover};
+use crate::{Bounds, Mover, prefetch};
 
 const SIDE: usize = 256;
 /// Adding this to an `f32` rounds it to a whole number, which its low bits then hold.
@@ -138,7 +138,9 @@ impl Cover {
                 .zip(eights)
                 .for_each(|(out, eight)| *out = self.cells_of::<ACROSS>(eight));
             (eights.len() * 8..).zip(rest).for_each(|(at, point)| cells[at] = self.cells_of::<ACROSS>(&[*point; 8])[0]);
-            for (marks, cells) in marks.as_chunks_mut::<4>().0.iter_mut().zip(cells.as_chunks::<4>().0) {
+            let fours = marks.as_chunks_mut::<4>().0.iter_mut().zip(cells.as_chunks::<4>().0);
+            for (ahead, (marks, cells)) in (256..).step_by(4).zip(fours) {
+                prefetch(block.as_ptr().wrapping_add(ahead));
                 let mark = |at: usize| self.cells[usize::from(cells[at])];
                 *marks = [mark(0), mark(1), mark(2), mark(3)];
             }

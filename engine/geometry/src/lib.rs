@@ -5,6 +5,7 @@ mod cover;
 mod flight;
 mod grid;
 mod hull;
+mod memory;
 mod mover;
 mod plane;
 mod shape;
@@ -16,6 +17,7 @@ pub use bounds::Bounds;
 pub use cover::Cover;
 pub use flight::{Aim, DT, Forces, Launch, Pace, TICKS_PER_SECOND};
 pub use grid::Grid;
+pub use memory::prefetch;
 pub use mover::{Depth, Gap, Impact, Mover, gap, orientation, rotation_of, sweep, tolerance};
 pub use shape::{Outline, Shape, ShapeError, heading};
 

@@ -46,12 +46,20 @@ pub struct Picture {
 impl Picture {
     /// Decodes a PNG if the name says so, and otherwise an SVG.
     pub fn decode(asset: &Asset) -> Result<Self, String> {
-        let is_pixels = asset.name.to_lowercase().ends_with(".png");
-        (if is_pixels { Self::from_pixels } else { Self::from_svg })(asset.hash, asset.as_ref())
+        Self::of_file(&asset.name, asset.hash, asset.as_ref())
     }
 
-    /// Decodes an SVG.
-    pub fn from_svg(hash: u64, bytes: &[u8]) -> Result<Self, String> {
+    /// As [`Self::decode`], for a thread that can have no [`Asset`].
+    pub fn of_file(name: &str, hash: u64, bytes: &[u8]) -> Result<Self, String> {
+        if Self::names_pixels(name) { Self::from_pixels(hash, bytes) } else { Self::from_svg(hash, bytes) }
+    }
+
+    /// Whether a file of that name is a PNG.
+    pub fn names_pixels(name: &str) -> bool {
+        name.to_lowercase().ends_with(".png")
+    }
+
+    pub(crate) fn from_svg(hash: u64, bytes: &[u8]) -> Result<Self, String> {
         let tree = parse(bytes)?;
         let size = Vec2::new(tree.size().width(), tree.size().height());
         if size.max_element() > MAX_SIDE as f32 {

@@ -253,11 +253,11 @@ impl Game {
         }
     }
 
-    /// Starts to decode its vector pictures ahead of need.
+    /// Starts to decode its pictures ahead of need.
     pub fn preload(&self) {
         let files = self.program.packages().iter().flat_map(|package| &package.files);
-        let pictures = files.filter(|(path, _)| path.ends_with(".svg")).take(MAX_PRELOADED);
-        self.stage.borrow_mut().preload(pictures.map(|(_, file)| (file.hash, file.clone())).collect());
+        let pictures = files.filter(|(path, _)| path.ends_with(".svg") || path.ends_with(".png")).take(MAX_PRELOADED);
+        self.stage.borrow_mut().preload(pictures.map(|(path, file)| (path.clone(), file.hash, file.clone())).collect());
     }
 
     /// Fills the stage's draw list.

@@ -15,6 +15,8 @@ use crate::{Asset, Burst, Color, DrawList, Model, Picture, Viewpoint};
 const MAX_PARTICLES: u32 = 200_000;
 /// No more sounds than this start in one tick.
 const MAX_CUES: usize = 32;
+/// Past this many, PNG files are left until they are needed.
+const MAX_PRELOADED_PIXELS: f32 = 4e6;
 
 /// A sound to play once.
 #[derive(Clone)]
@@ -86,10 +88,15 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Decodes SVG files, each with its hash, on another thread, so that no tick need wait for one.
-    pub fn preload(&mut self, files: Vec<(u64, impl AsRef<[u8]> + Send + 'static)>) {
-        let (sender, receiver) = channel();
-        let decoded = files.into_iter().filter_map(|(hash, bytes)| Picture::from_svg(hash, bytes.as_ref()).ok());
+    /// Decodes pictures, each with its name and hash, on another thread, so that no tick need wait for one.
+    pub fn preload(&mut self, files: Vec<(String, u64, impl AsRef<[u8]> + Send + 'static)>) {
+        let ((sender, receiver), mut pixels) = (channel(), 0.0);
+        let decoded = files.into_iter().filter_map(move |(name, hash, bytes)| {
+            let is_wanted = pixels < MAX_PRELOADED_PIXELS || !Picture::names_pixels(&name);
+            let picture = is_wanted.then(|| Picture::of_file(&name, hash, bytes.as_ref()))?.ok()?;
+            pixels += if picture.is_pixels() { picture.size.element_product() } else { 0.0 };
+            Some(picture)
+        });
         in_background(move || { decoded }.try_for_each(|picture| sender.send(picture).ok()));
         self.coming = Some(receiver);
     }

@@ -7,6 +7,8 @@ use bytemuck::{Pod, cast_slice};
 
 /// A pass hands out rows in jobs of this many, and no run is longer.
 pub(crate) const ROWS: usize = 2048;
+/// More entities than this are unlikely to fit in the cache, and are worth prefetching.
+pub(crate) const UNCACHED: usize = 150_000;
 
 /// The stretches over which a column has one value.
 #[inline]

@@ -108,6 +108,7 @@ impl World {
         let unseen = self.contacts.ongoing.iter().filter(|(_, seen)| seen.load(Relaxed) != clock);
         events.extend(unseen.map(|(pair, _)| parting(*pair, -1.0)));
         events.sort_unstable_by(|a, b| b.order.total_cmp(&a.order).then_with(|| b.touch.pair.cmp(&a.touch.pair)));
+        self.entities.fetch(events.iter().filter(|it| it.touch.began.is_some()).flat_map(|it| it.touch.pair));
         self.contacts.events = events;
         Ok(())
     }

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use reprise_geometry::Forces;
+use reprise_geometry::{Forces, prefetch};
 use serde::{Deserialize, Serialize};
 
 use crate::character::Footing;
+use crate::columns::UNCACHED;
 use crate::family::Child;
 use crate::lanes::{LANES, Lanes};
 use crate::rigid::Tumbling;
@@ -158,6 +159,7 @@ pub(crate) struct Entities {
     pub forms: Vec<Form>,
     free_forms: Vec<u32>,
     lanes: Lanes,
+    freed: Vec<hecs::Entity>,
     /// Counts motions, from 1.
     pub clock: u32,
     /// For each kind, the last `clock` at which a member moved or changed.
@@ -338,12 +340,36 @@ impl Entities {
         self.members[slot.kind.index()].alive -= 1;
     }
 
+    /// Has these entities fetched into the cache all at once, where each would else be waited for in turn.
+    pub fn fetch(&mut self, handles: impl Iterator<Item = Handle> + Clone) {
+        std::hint::black_box(handles.clone().filter(|it| self.ecs.contains(self.entity(*it))).count());
+        if self.slots.len() > UNCACHED {
+            for handle in handles {
+                let (kind, form, look, before, pose, velocity) =
+                    self.parts::<(&KindId, &FormId, &LookId, &Before, &Pose, &Velocity)>(handle);
+                prefetch(kind);
+                prefetch(form);
+                prefetch(look);
+                prefetch(before);
+                prefetch(pose);
+                prefetch(velocity);
+            }
+        }
+    }
+
+    /// The same for the slots that were freed in the last tick, which the next spawns will take.
+    pub fn fetch_freed(&mut self) {
+        self.freed.iter().for_each(|entity| prefetch(&self.slots[entity.id() as usize]));
+        std::hint::black_box(self.freed.drain(..).filter(|entity| self.ecs.contains(*entity)).count());
+    }
+
     /// Frees a killed entity. That many more are `waiting` for this.
     pub fn erase(&mut self, handle: Handle, waiting: usize) {
         if self.forms.len() > self.members.len() {
             let FormId(form) = *self.parts::<&FormId>(handle);
             self.free_forms.extend((form as usize >= self.members.len()).then_some(form));
         }
+        self.freed.push(self.entity(handle));
         self.ecs.despawn(self.entity(handle)).expect("the entity is stored");
         let slot = &mut self.slots[handle.slot as usize];
         slot.id = EntityId(0);

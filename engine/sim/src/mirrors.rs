@@ -1,6 +1,6 @@
 //! Entities whose placement a script keeps a copy of, and the passes that keep the two in step.
 
-use crate::columns::{ROWS, archetypes, column};
+use crate::columns::{ROWS, UNCACHED, archetypes, column};
 use crate::entities::Before;
 use crate::motion::is_free;
 use crate::{Handle, Pose, Velocity, World, share};
@@ -17,6 +17,8 @@ pub trait Mirrors: Sync {
     /// Takes over what the script has written. Only an entity with no collider and no family may be moved.
     /// Returns false, having changed nothing, if the copy is spoilt.
     fn pull(&self, number: usize, pose: &mut Pose, velocity: &mut Velocity) -> bool;
+    /// Tells of a copy that will be pulled in a while, and of one that will be soon.
+    fn expect(&self, later: usize, sooner: usize);
     /// Brings a copy up to date.
     fn push(&self, number: usize, pose: &Pose, velocity: &Velocity);
 }
@@ -26,6 +28,8 @@ impl Mirrors for () {
     fn pull(&self, _: usize, _: &mut Pose, _: &mut Velocity) -> bool {
         true
     }
+
+    fn expect(&self, _: usize, _: usize) {}
 
     fn push(&self, _: usize, _: &Pose, _: &Velocity) {}
 }
@@ -39,6 +43,7 @@ pub(crate) struct Rows<'a> {
     /// Empty unless they have copies.
     mirrors: &'a [Mirror],
     slots: &'a [u32],
+    is_uncached: bool,
 }
 
 impl Rows<'_> {
@@ -47,6 +52,9 @@ impl Rows<'_> {
     pub fn pull(&mut self, copies: &impl Mirrors) -> Vec<u32> {
         let (mut spoilt, placements) = (Vec::new(), self.poses.iter_mut().zip(&mut *self.velocities));
         for (row, (mirror, (pose, velocity))) in self.mirrors.iter().zip(placements).enumerate() {
+            if let Some([sooner, .., later]) = self.mirrors.get(row + 12..row + 24).filter(|_| self.is_uncached) {
+                copies.expect(later.0, sooner.0);
+            }
             let pos = pose.pos;
             if !copies.pull(mirror.0, pose, velocity) {
                 spoilt.push(self.slots[row]);
@@ -79,7 +87,7 @@ pub(crate) fn each_rows<Done: Send>(
     let columns = before.chunks_mut(ROWS).zip(poses.chunks_mut(ROWS)).zip(velocities.chunks_mut(ROWS));
     let jobs = (0..).step_by(ROWS).zip(columns).map(|(start, ((before, poses), velocities))| {
         let mirrors = mirrors.get(start..start + poses.len()).unwrap_or_default();
-        Rows { start, before, poses, velocities, mirrors, slots: &slots[start..] }
+        Rows { start, before, poses, velocities, mirrors, slots: &slots[start..], is_uncached: slots.len() > UNCACHED }
     });
     share(jobs.collect(), slots.len() + NANOSECONDS * mirrors.len(), work)
 }

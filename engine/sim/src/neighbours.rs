@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use reprise_geometry::Cover;
+use reprise_geometry::{Cover, prefetch};
 
 use crate::body::{Body, Space};
 use crate::character::Footing;
@@ -84,6 +84,11 @@ impl Survey<'_> {
                     Some(cover) if space.entities.is_3d => cover.sift::<2>(points, &mut near),
                     Some(cover) => cover.sift::<1>(points, &mut near),
                     None => near.extend(0..run.len() as u32),
+                }
+                for row in near.iter().map(|row| start + *row as usize).filter(|_| cover.is_some()) {
+                    prefetch(&slots[row]);
+                    prefetch(&forms[row]);
+                    prefetch(&before[row]);
                 }
                 near.retain(|row| space.entities.slots[slots[start + *row as usize] as usize].alive);
                 for row in near.drain(..).map(|row| start + row as usize) {

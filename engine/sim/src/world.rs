@@ -91,6 +91,7 @@ impl World {
     /// Moves on to the next tick.
     pub fn begin_tick(&mut self) {
         self.tick += 1;
+        self.entities.fetch_freed();
     }
 
     /// Whether `count` more entities fit.
@@ -255,8 +256,7 @@ impl World {
 
     /// Frees the doomed. Their handles are void from here on.
     pub fn bury(&mut self) {
-        // A first look at each lets the waits for hecs's memory overlap.
-        std::hint::black_box(self.doomed.iter().all(|dead| self.entities.ecs.contains(self.entities.entity(*dead))));
+        self.entities.fetch(self.doomed.iter().copied());
         for (waiting, handle) in (0..self.doomed.len()).rev().zip(self.doomed.drain(..)) {
             if !self.nudges.is_empty() {
                 self.nudges.remove(&handle);

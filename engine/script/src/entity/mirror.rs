@@ -160,6 +160,11 @@ impl Mirrors for Copies<'_> {
     }
 
     #[inline(always)]
+    fn expect(&self, later: usize, sooner: usize) {
+        Column::expect(later & !HAS_POS, sooner & !HAS_POS);
+    }
+
+    #[inline(always)]
     fn push(&self, number: usize, pose: &Pose, velocity: &Velocity) {
         self.vel.overwrite(number & !HAS_POS, velocity.vel);
         if number & HAS_POS != 0 {

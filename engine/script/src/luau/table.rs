@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use mlua::ffi::{self, lua_State};
+use reprise_geometry::prefetch;
 
 use super::{Lua, Str, Value};
 
@@ -44,17 +45,6 @@ unsafe extern "C-unwind" {
 /// A table that cannot be collected while `'l` lasts.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Table<'l>(pub(super) NonNull<RawTable>, pub(super) PhantomData<&'l ()>);
-
-#[inline]
-fn prefetch(address: *const i8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
 
 fn capacity(count: usize) -> c_int {
     count.try_into().unwrap_or(c_int::MAX)
@@ -176,15 +166,15 @@ impl<'l> Table<'l> {
     /// Has its header fetched into the cache, without waiting for it.
     #[inline]
     pub fn prefetch(self) {
-        prefetch(self.0.as_ptr().cast());
+        prefetch(self.0.as_ptr());
     }
 
     /// The same for the first of its entries. This reads its header.
     #[inline]
     pub fn prefetch_entries(self) {
         let nodes = self.raw().nodes;
-        [0, 1, 3].into_iter().for_each(|node| prefetch(nodes.wrapping_add(node).cast()));
-        prefetch(self.raw().array.cast());
+        [0, 1, 3].into_iter().for_each(|node| prefetch(nodes.wrapping_add(node)));
+        prefetch(self.raw().array);
     }
 
     #[inline]
@@ -293,9 +283,20 @@ impl<'l> Column<'l> {
     }
 
     #[inline]
+    fn table(address: usize) -> Option<Table<'l>> {
+        Some(Table(NonNull::new(std::ptr::with_exposed_provenance_mut(address))?, PhantomData))
+    }
+
+    #[inline]
     fn node(self, address: usize) -> Option<NonNull<Node>> {
-        let table = Table(NonNull::new(std::ptr::with_exposed_provenance_mut(address))?, PhantomData);
-        table.chain(self.hash, ffi::LUA_TSTRING, self.key)
+        Self::table(address)?.chain(self.hash, ffi::LUA_TSTRING, self.key)
+    }
+
+    /// Prefetches the header of one table, and the entries of another.
+    #[inline]
+    pub fn expect(later: usize, sooner: usize) {
+        Self::table(later).inspect(|table| table.prefetch());
+        Self::table(sooner).inspect(|table| table.prefetch_entries());
     }
 
     #[inline]
