@@ -16,8 +16,6 @@ const PAGE: u32 = 2040;
 const FIRST_HEIGHT: u32 = 3;
 /// A picture with more pixels than this gets a page to itself.
 const MAX_SHARED: u32 = PAGE * PAGE / 6;
-/// So does one of which this many show at a time. It takes longer to fill them than to change pages.
-const BACKDROP: f32 = 150_000.0;
 /// Past this many pixels, the atlas starts afresh.
 const BUDGET: u64 = 96 << 20;
 
@@ -33,8 +31,8 @@ pub(crate) struct Region {
 pub(crate) struct Wanted<'a> {
     pub picture: &'a Picture,
     pub pixels: UVec2,
-    /// The share of it that shows at a time.
-    pub share: f32,
+    /// Such a one gets a page to itself, since to fill its pixels takes longer than to change pages.
+    pub is_backdrop: bool,
 }
 
 struct Page {
@@ -165,7 +163,7 @@ impl Atlas {
         lacking.sort_unstable_by_key(|it| Reverse((it.pixels.y, it.pixels.x, it.picture.hash)));
         lacking.dedup_by_key(|it| key(it));
         for it in &lacking {
-            let region = self.place(gpu, it.pixels, it.pixels.element_product() as f32 * it.share > BACKDROP);
+            let region = self.place(gpu, it.pixels, it.is_backdrop);
             self.pictures.insert(key(it), region);
         }
         lacking.iter().for_each(|it| self.lengthen(gpu, self.pictures[&key(it)].page));

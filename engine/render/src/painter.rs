@@ -25,6 +25,8 @@ enum Mode {
 
 /// No vector picture is rasterised larger than this a side.
 const MAX_RASTER: f32 = 4096.0;
+/// A backdrop fills this share of the view, or of a million pixels if the view has fewer.
+const BACKDROP: f32 = 0.15;
 /// Above this many pixels to the em, glyphs come in steps of size and are scaled.
 const MAX_EXACT_GLYPH: f32 = 64.0;
 
@@ -131,7 +133,12 @@ impl Painter {
         self.atlas.begin_frame(gpu);
         let pictures = styles.iter().zip(&rasters).filter_map(|(style, size)| {
             let Paint::Picture(picture, source) = &style.paint else { return None };
-            Some(Wanted { picture, pixels: *size, share: source.size().element_product() })
+            let shown = (size.as_vec2() * source.size()).element_product();
+            Some(Wanted {
+                picture,
+                pixels: *size,
+                is_backdrop: shown > BACKDROP * place.size.element_product().max(1e6),
+            })
         });
         self.atlas.provide(gpu, pictures);
         let pack = |(style, raster): (&Style, UVec2)| {
