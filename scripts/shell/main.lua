@@ -89,7 +89,8 @@ on("tick", function()
 	local page = state.top()
 	if laid_out_for ~= world.view and page.menu then
 		-- A resize shifts a resting pointer within the view, and that is no hover.
-		page.menu.point, state.is_stale = nil, true
+		page.menu.point = nil
+		refresh()
 	end
 	if page.take_tick then
 		page.take_tick()

@@ -9,6 +9,8 @@ use crate::touch::Fingers;
 
 /// A pad's stick counts as at rest within this share of its travel.
 const DEAD_ZONE: f32 = 0.2;
+/// After a stall, no more presses of one control than this are played out.
+const MAX_UNSEEN: u8 = 8;
 
 /// A control, or an action's own button on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,8 +24,8 @@ pub(crate) enum Source {
 struct Hold {
     direction: Vec2,
     is_down: bool,
-    /// It went down after the last tick, so the next must see it, even if it is up again by then.
-    is_unseen: bool,
+    /// The presses that no tick has seen. Each gets a tick, even if it is over by then.
+    unseen: u8,
     /// It came up after a tick saw it down, so the next must see that, even if it is down again by then.
     owes_release: bool,
 }
@@ -36,15 +38,15 @@ impl Holds {
     /// Pushes a control in a direction, which is zero for a button, or with `None` lets it go.
     pub fn set(&mut self, source: Source, direction: Option<Vec2>) {
         let hold = self.0.entry(source).or_default();
-        hold.owes_release |= hold.is_down && direction.is_none() && !hold.is_unseen;
-        hold.is_unseen |= direction.is_some() && !hold.is_down;
+        hold.owes_release |= hold.is_down && direction.is_none() && hold.unseen == 0;
+        hold.unseen = (hold.unseen + u8::from(direction.is_some() && !hold.is_down)).min(MAX_UNSEEN);
         (hold.is_down, hold.direction) = (direction.is_some(), direction.unwrap_or(hold.direction));
     }
 
     fn get(&self, source: Source) -> Option<Vec2> {
         self.0
             .get(&source)
-            .filter(|hold| (hold.is_down || hold.is_unseen) && !hold.owes_release)
+            .filter(|hold| (hold.is_down || hold.unseen > 0) && !hold.owes_release)
             .map(|hold| hold.direction)
     }
 
@@ -105,8 +107,11 @@ impl Devices {
             pushes.reduce(|sum, push| sum + push).inspect(|sum| input.hold(&action.name, sum.clamp_length_max(1.0)));
         }
         self.holds.0.retain(|_, hold| {
-            hold.is_unseen &= std::mem::take(&mut hold.owes_release);
-            hold.is_down || hold.is_unseen
+            if !std::mem::take(&mut hold.owes_release) && hold.unseen > 0 {
+                hold.unseen -= 1;
+                hold.owes_release = hold.unseen > 0 || !hold.is_down;
+            }
+            hold.is_down || hold.owes_release || hold.unseen > 0
         });
         input
     }
@@ -149,6 +154,16 @@ mod tests {
             [&[true, false][..], &[], &[true], &[false, true], &[], &[]].map(&mut held_after),
             [true, false, true, false, true, true]
         );
+    }
+
+    #[test]
+    fn taps_that_come_faster_than_ticks_each_count() {
+        let mut devices = Devices::default();
+        let mut held_after = |taps: usize| {
+            [true, false].repeat(taps).into_iter().for_each(|is_down| devices.button(Control("space"), is_down));
+            sample(&mut devices).action("jump").is_some()
+        };
+        assert_eq!([2, 0, 0, 1, 0, 0, 0].map(&mut held_after), [true, false, true, false, true, false, false]);
     }
 
     #[test]
