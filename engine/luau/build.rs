@@ -17,7 +17,7 @@ fn main() {
     let built = luau0_src::Build::new().enable_codegen(true).set_max_cstack_size(MAX_STACK).set_vector_size(3).build();
 
     let (luau, mut shim) = (luau_source(), cc::Build::new());
-    shim.cpp(true).std("c++17").warnings(false).link_lib_modifier("-bundle").flags(flags);
+    shim.cpp(true).std("c++17").warnings(false).flags(flags);
     // These must be luau0-src's own, or the two sides would disagree on layouts and symbol names.
     shim.define("LUAI_MAXCSTACK", &*MAX_STACK.to_string())
         .define("LUA_VECTOR_SIZE", "3")
@@ -25,10 +25,10 @@ fn main() {
     shim.includes(["Common/include", "Ast/include", "VM/include", "VM/src"].map(|folder| luau.join(folder)));
     shim.files(["native/objects.cpp", "native/syntax.cpp"]).compile("reprise_shim");
 
-    // Unbundled, they follow all of Rust's libraries on the linker's line, mlua's among them. The shim comes first,
-    // since it stands in for parts of the VM.
+    // Named with no kind, they follow all of Rust's libraries on the linker's line, mlua's among them, as GNU ld needs.
+    // The shim comes before them, since it stands in for parts of the VM.
     println!("cargo::rustc-link-search=native={}", built.lib_dir().display());
-    LIBRARIES.iter().for_each(|name| println!("cargo::rustc-link-lib=static:-bundle=luau{name}"));
+    LIBRARIES.iter().for_each(|name| println!("cargo::rustc-link-lib=luau{name}"));
 }
 
 fn flags() -> Vec<&'static str> {
