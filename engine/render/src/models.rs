@@ -123,8 +123,8 @@ impl Models {
     }
 
     /// Makes sure that [`Self::get`] has what these batches need.
-    pub fn provide(&mut self, gpu: &Gpu, batches: &[&Batch]) {
-        let new = batches.iter().filter(|batch| !self.uploaded.contains_key(&key(batch)));
+    pub fn provide<'a>(&mut self, gpu: &Gpu, batches: impl Iterator<Item = &'a Batch> + Clone) {
+        let new = batches.clone().filter(|batch| !self.uploaded.contains_key(&key(batch)));
         let wanted = new.flat_map(|batch| batch.model.parts.iter().flat_map(|(surface, _)| pictures(batch, surface)));
         let lacking = wanted.flatten().filter(|it| !self.textures.contains_key(&it.hash)).map(|it| (it.hash, it));
         let jobs: Vec<_> = FxHashMap::from_iter(lacking).into_values().map(|it| (it, OnceLock::new())).collect();

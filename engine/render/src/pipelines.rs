@@ -82,15 +82,19 @@ pub(crate) fn plain<'a>(
 
 const BLEND: Option<wgpu::BlendState> = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
 
+/// Blends onto the final target, whose alpha stays as it was cleared.
+pub(crate) fn onto(format: TextureFormat) -> [Option<wgpu::ColorTargetState>; 1] {
+    [Some(wgpu::ColorTargetState { format, blend: BLEND, write_mask: wgpu::ColorWrites::COLOR })]
+}
+
 impl Pipelines {
     /// `format` is the final target's.
     pub fn new(gpu: &Gpu, format: TextureFormat, samples: u32) -> Self {
         let shadows = [texture(TextureSampleType::Depth), BindingType::Sampler(wgpu::SamplerBindingType::Comparison)];
         let layouts =
             [&[UNIFORM, TABLE][..], &[UNIFORM, PICTURE, PICTURE, FILTERING], &shadows].map(|it| layout(gpu, it));
-        let target = [Some(wgpu::ColorTargetState { format, blend: BLEND, write_mask: wgpu::ColorWrites::COLOR })];
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("paste.wgsl"));
-        let paste = gpu.device.create_render_pipeline(&plain(&module, &target));
+        let paste = gpu.device.create_render_pipeline(&plain(&module, &onto(format)));
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("scenery.wgsl"));
         Self { layouts, module, samples, figures: Default::default(), paste }
     }

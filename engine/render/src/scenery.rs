@@ -182,16 +182,14 @@ impl SceneryPainter {
         self.models.begin_tick();
         self.calls.clear();
         let mut done = 0;
-        let mut batches = Vec::new();
         for run in shown.chunk_by(|a, b| a.0.key() == b.0.key()) {
             let (batch, end) = (&run[0].0, done + run.len() as u32);
             if !batch.model.indices.is_empty() {
-                batches.push(batch);
                 self.calls.push((batch.clone(), done..end));
             }
             done = end;
         }
-        self.models.provide(gpu, &batches);
+        self.models.provide(gpu, self.calls.iter().map(|(batch, _)| batch));
     }
 
     /// Draws each part to which `wanted` gives a finish.

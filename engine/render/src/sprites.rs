@@ -3,7 +3,7 @@
 use reprise_scene::Instance;
 
 use crate::Gpu;
-use crate::pipelines::{FILTERING, PICTURE, TABLE, UNIFORM, layout};
+use crate::pipelines::{FILTERING, PICTURE, TABLE, UNIFORM, layout, onto, plain};
 
 #[derive(Clone)]
 pub(crate) struct Sprites {
@@ -22,13 +22,8 @@ impl Sprites {
             step_mode: wgpu::VertexStepMode::Instance,
             attributes: &attributes,
         };
-        let target = wgpu::ColorTargetState {
-            format,
-            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            write_mask: wgpu::ColorWrites::COLOR,
-        };
-        let (targets, buffers) = ([Some(target)], [Some(instance)]);
-        let mut described = crate::pipelines::plain(&module, &targets);
+        let (targets, buffers) = (onto(format), [Some(instance)]);
+        let mut described = plain(&module, &targets);
         (described.vertex.buffers, described.primitive.topology) = (&buffers, wgpu::PrimitiveTopology::TriangleStrip);
         let layouts = [layout(gpu, &[UNIFORM, TABLE]), layout(gpu, &[PICTURE, FILTERING])];
         let bind_group_layouts = &layouts.each_ref().map(Some);
