@@ -19,6 +19,7 @@ local screens: { [string]: any } = {
 	name = require("./screens/name"),
 	action = require("./screens/action"),
 	capture = require("./screens/capture"),
+	confirm = require("./screens/confirm"),
 	replays = require("./screens/replays"),
 	replay = require("./screens/replay"),
 }

@@ -39,10 +39,10 @@ function state.chosen(): Fields
 	return { title = "", description = "", scores = {} }
 end
 
--- A game's best score without mods, in words.
+-- A game's best score with no mod or setting, in words.
 function state.best(about: Fields): string
 	local best: Fields? = about.scores[1]
-	return if best and best.mods == "" then `Best {best.score}` else ""
+	return if best and best.board == "" then `Best {best.score}` else ""
 end
 
 -- One of the chosen game's actions.
@@ -97,6 +97,15 @@ function state.request(label: string, request: Fields): Fields
 			host.request(request)
 		end,
 	}
+end
+
+-- An item that asks for something which ends a run, and if there is one at stake, checks first.
+function state.ending_request(label: string, request: Fields, is_at_stake: boolean?): Fields
+	if not is_at_stake then
+		return state.request(label, request)
+	end
+	local detail = "This ends the run that you have under way. Your scores and unlocks stay."
+	return state.link(label, "confirm", { title = `{label}?`, detail = detail, label = label, request = request })
 end
 
 -- A page of these items and a way back.

@@ -72,7 +72,7 @@ declare world: {
 	overlap: (shape: Shape, pos: vector, filter: any, angle: (number | vector)?) -> { Entity },
 	ray: (from: vector, to: vector, filter: any) -> Hit?,
 	sweep: (shape: Shape, from: vector, to: vector, filter: any, angle: (number | vector)?) -> Hit?,
-	finish: (result: { outcome: string?, score: number? }?) -> (),
+	finish: (result: { outcome: string?, score: number?, resumable: boolean? }?) -> (),
 	restart: (value: any) -> (),
 }
 

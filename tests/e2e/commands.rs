@@ -263,12 +263,34 @@ fn a_score_is_imported_only_if_its_replay_reproduces_it_and_modded_runs_rank_apa
 
 #[test]
 fn a_save_a_replay_and_a_leaderboard_of_each_released_format_still_open() {
+    for version in 1..=2 {
+        let (desk, file) = (Desk::new(), format!("tests/formats/{version}"));
+        let loaded = desk.run(&format!("run @tests/formats/game --load @{file}.save --ticks 1")).ok();
+        assert!(loaded.out.starts_with("tick 91: 91 90 3 true\n") && loaded.err.is_empty(), "{loaded:?}");
+        let replayed = desk.run(&format!("replay @{file}.replay --package @tests/formats/game")).ok();
+        assert_eq!((&replayed.summary()["score"], replayed.err.contains("older Reprise")), (&120.into(), version == 1));
+        let scores = std::fs::read(crate::repository(&format!("{file}.scores"))).unwrap();
+        desk.write("home/scores/formats/list.scores", scores);
+        assert!(desk.run("scores list @tests/formats/game").ok().out.contains(" 120 "));
+    }
+}
+
+#[test]
+fn a_run_ranks_only_from_the_games_own_start_and_against_the_same_settings() {
     let desk = Desk::new();
-    let loaded = desk.run("run @tests/formats/game --load @tests/formats/1.save --ticks 1").ok();
-    assert!(loaded.out.starts_with("tick 91: 91 90 3 true\n") && loaded.err.is_empty(), "{loaded:?}");
-    assert_eq!(desk.run("replay @tests/formats/1.replay --package @tests/formats/game").ok().summary()["score"], 120);
-    desk.write("home/scores/formats/list.scores", std::fs::read(crate::repository("tests/formats/1.scores")).unwrap());
-    assert!(desk.run("scores list @tests/formats/game").ok().out.contains(" 120 "));
+    let main = "local bonus = setting('bonus', { default = 0, min = 0, max = 9 })
+        on('start', function(level) world.after(0.1, function() world.finish { score = (level or 1) + bonus } end) end)";
+    desk.package("home/games/g", "", main)
+        .write("home/games/g/package.toml", "id = 'g'\ntitle = 'G'\nversion = '1.0.0'");
+    desk.run("run g --ticks 9 --start 99 --record given.replay").ok();
+    desk.run("scores import given.replay").fails(1, "--start");
+    desk.run("run g --ticks 9 --record plain.replay").ok();
+    desk.run("run g --ticks 9 --set g.bonus=5 --record bonus.replay").ok();
+    for name in ["bonus", "plain"] {
+        let entered = desk.run(&format!("scores import {name}.replay")).ok();
+        assert!(entered.out.contains("rank 1"), "{entered:?}");
+    }
+    assert!(desk.run("scores list g").ok().out.contains("g.bonus=5"));
 }
 
 #[test]

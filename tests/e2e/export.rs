@@ -63,7 +63,8 @@ fn the_licences_name_each_crate_at_its_locked_version() {
     let manifest = read_to_string(repository("Cargo.toml")).unwrap();
     let direct = manifest.split("[workspace.dependencies]").nth(1).unwrap().split("\n[").next().unwrap();
     for name in direct.lines().filter_map(|line| line.split_once(" = ")).map(|(name, _)| name) {
-        let is_unshipped = name.starts_with("reprise") || ["cc", "parry2d", "proptest"].contains(&name);
+        let is_unshipped = name.starts_with("reprise")
+            || ["cc", "cpu-time", "diffy", "fastrand", "parry2d", "proptest"].contains(&name);
         assert!(
             is_unshipped || listed.iter().any(|line| line.starts_with(&format!("{name} "))),
             "run tools/licences.py: {name}"

@@ -5,6 +5,8 @@ mod docs;
 mod export;
 mod games;
 #[cfg(target_os = "linux")]
+mod keeping;
+#[cfg(target_os = "linux")]
 mod phone;
 mod scenery;
 #[cfg(target_os = "linux")]

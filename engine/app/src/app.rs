@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use glam::{UVec2, Vec2};
 use reprise_packages::Problem;
 use reprise_render::Letterbox;
-use reprise_runtime::{Library, Preferences, TICK};
+use reprise_runtime::{Library, Preferences, Save, Stores, TICK};
 use reprise_scene::Viewer;
 use reprise_script::{Action, Device, Plain};
 
@@ -19,6 +19,8 @@ use crate::{Launch, Opening, Platform};
 
 /// After a stall, no more ticks than this are caught up.
 const MAX_CATCH_UP: u32 = 6;
+/// A game may set its store in every tick, so the file is written only this often.
+const STORE_PERIOD: Duration = Duration::from_secs(1);
 /// Menus animate for this long after the last input, and then cost nothing.
 const MENU_AWAKE: Duration = Duration::from_secs(1);
 
@@ -26,6 +28,9 @@ pub(crate) struct App {
     pub platform: Box<dyn Platform>,
     pub library: Library,
     pub preferences: Preferences,
+    pub stores: Stores,
+    /// When the stores were last written, and what went wrong then, which is not told again.
+    stores_written: (Instant, Vec<Problem>),
     pub session: Option<Session>,
     /// The game that was being played when a replay was put on.
     set_aside: Option<Session>,
@@ -60,6 +65,8 @@ impl App {
             platform,
             library,
             preferences,
+            stores: Stores::default(),
+            stores_written: (Instant::now(), Vec::new()),
             session: None,
             set_aside: None,
             offered: None,
@@ -100,10 +107,7 @@ impl App {
                 (self.chosen, self.offered) = (Some(launch.program.game().id().into()), Some(launch));
                 self.show_menu(Some("game"));
             }
-            Opening::Game(launch) => {
-                let session = Session::play(&self.library, launch, None, &mut self.notices)?;
-                self.begin(session);
-            }
+            Opening::Game(launch) => self.play(launch, None)?,
         }
         Ok(())
     }
@@ -121,9 +125,39 @@ impl App {
 
     /// Writes what the game keeps from one time to the next.
     pub fn keep(&mut self) {
-        if let Some(Err(problem)) = self.session.as_mut().map(|session| session.keep(&self.library)) {
+        self.relay();
+        self.write_stores();
+        if let Some(session) = &mut self.session {
+            session.keep(&self.library, &mut self.notices);
+        }
+    }
+
+    fn write_stores(&mut self) {
+        let problems = self.stores.write(&self.library.home);
+        for problem in problems.iter().filter(|problem| !self.stores_written.1.contains(problem)) {
+            self.notices.warn(problem);
+        }
+        self.stores_written = (Instant::now(), problems);
+    }
+
+    /// Keeps whatever has waited long enough.
+    fn keep_in_time(&mut self) {
+        if self.session.as_ref().is_some_and(Session::is_save_due) {
+            self.keep();
+        } else if self.stores_written.0.elapsed() >= STORE_PERIOD {
+            self.write_stores();
+        }
+    }
+
+    /// Starts a game, or goes on from a save.
+    pub fn play(&mut self, launch: Launch, save: Option<Save>) -> Result<(), Problem> {
+        self.keep();
+        let (stores, problem) = self.stores.read(&self.library.home, launch.program.game().id());
+        if let Some(problem) = problem {
             self.notices.warn(&problem);
         }
+        self.begin(Session::play(launch, save, stores)?);
+        Ok(())
     }
 
     /// Leaves a game for the launcher, or a replay for what was there before.
@@ -240,7 +274,9 @@ impl App {
 
     /// Whether frames are needed even if nothing more happens.
     pub fn is_animating(&mut self) -> bool {
-        self.is_game_running() || (self.last_input.elapsed() < MENU_AWAKE && !self.is_hidden)
+        // After a stall, a menu has yet to see what was pressed before it.
+        let is_awake = self.last_input.elapsed() < MENU_AWAKE || (self.is_menu_open && self.devices.holds.has_news());
+        self.is_game_running() || (is_awake && !self.is_hidden)
     }
 
     /// How far the game is through its next tick.
@@ -272,6 +308,7 @@ impl App {
                 self.step_game();
             }
         }
+        self.keep_in_time();
         let music = self.session.as_mut().and_then(|session| session.game().vm()).map(|vm| vm.music());
         let share = if self.is_game_running() || music.is_none() { 1.0 } else { 0.35 };
         let music = music.or_else(|| self.shell.as_ref().map(|shell| shell.vm.music()));
@@ -284,7 +321,7 @@ impl App {
 
     pub fn relay(&mut self) {
         let Some(session) = &mut self.session else { return };
-        let printed = session.relay(&self.library, &self.preferences, &mut self.notices);
+        let printed = session.relay(&self.library, &self.preferences, &mut self.stores, &mut self.notices);
         if let Some(tools) = &mut self.tools {
             tools.follow(session, printed);
         }

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 /// An effect is decoded whole, so a larger file must be played as music.
 const MAX_EFFECT_BYTES: usize = 16 << 20;
+const MAX_EFFECT_FRAMES: usize = 64_000_000;
 
 /// With no device, one is looked for this often.
 const RETRY: Duration = Duration::from_secs(3);
@@ -50,6 +51,22 @@ fn over(seconds: f32) -> Tween {
 fn unplayable(sound: &Asset, cause: impl std::fmt::Display) -> Problem {
     let (package, path) = sound.name.split_once(':').unwrap_or_default();
     Problem::new(format!("the sound cannot be played: {cause}")).in_file(package, path)
+}
+
+fn guarded<T>(decode: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    reprise_guard::catch(decode).unwrap_or_else(|stop| Err(stop.to_string()))
+}
+
+fn open_stream(bytes: &[u8]) -> Result<StreamingSoundData<FromFileError>, String> {
+    StreamingSoundData::from_cursor(Cursor::new(bytes.to_vec())).map_err(|error| error.to_string())
+}
+
+fn decode_effect(bytes: &[u8]) -> Result<StaticSoundData, String> {
+    if bytes.len() > MAX_EFFECT_BYTES || open_stream(bytes).is_ok_and(|stream| stream.num_frames() > MAX_EFFECT_FRAMES)
+    {
+        return Err("an effect holds at most 16 MiB, and 64 million samples".into());
+    }
+    StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(|error| error.to_string())
 }
 
 fn open_device() -> Option<AudioManager> {
@@ -99,10 +116,7 @@ impl Audio {
     fn play_cue(&mut self, cue: &Cue, volume: f32) {
         let Some(manager) = self.manager.as_mut().filter(|_| volume > 0.0) else { return };
         let effect = self.effects.entry(cue.sound.hash).or_insert_with(|| {
-            let decoded = match cue.sound.as_ref() {
-                bytes if bytes.len() > MAX_EFFECT_BYTES => Err("an effect holds at most 16 MiB".to_string()),
-                bytes => StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(|error| error.to_string()),
-            };
+            let decoded = guarded(|| decode_effect(cue.sound.as_ref()));
             decoded.map_err(|cause| self.problems.push(unplayable(&cue.sound, cause))).ok()
         });
         if let Some(effect) = effect {
@@ -124,8 +138,7 @@ impl Audio {
         }
         let Some(sound) = sound else { return };
         let playing = self.music.get_or_insert_with(|| {
-            let stream = StreamingSoundData::from_cursor(Cursor::new(sound.as_ref().to_vec()))
-                .map_err(|error| error.to_string());
+            let stream = guarded(|| open_stream(sound.as_ref()));
             let started = stream.and_then(|stream| {
                 manager
                     .play(stream.loop_region(..).volume(decibels(volume)).fade_in_tween(over(fade)))

@@ -59,6 +59,11 @@ impl Holds {
         Vec2::new(right - left, down - up).try_normalize()
     }
 
+    /// Whether there is a press or a release that no tick has seen.
+    pub fn has_news(&self) -> bool {
+        self.0.values().any(|hold| hold.unseen > 0 || hold.owes_release)
+    }
+
     pub fn is_any_down(&self) -> bool {
         self.0.values().any(|hold| hold.is_down)
     }

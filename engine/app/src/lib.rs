@@ -73,11 +73,11 @@ pub enum Opening {
 }
 
 /// Opens the window and returns once it is closed. The result says whether a script failed and stayed so.
-pub fn open(library: Library, opening: Opening) -> Result<bool, Problem> {
+pub fn open(desktop: Desktop, library: Library, opening: Opening) -> Result<bool, Problem> {
     reprise_script::make_ready();
     let likely = reprise_render::LikelyGpu::open();
     // The game comes first, since the event loop's libraries could not load while the graphics driver's do.
-    let app = App::new(Box::new(Desktop), library, opening)?;
+    let app = App::new(Box::new(desktop), library, opening)?;
     reprise_scene::Fonts::unpack_soon();
     let no_display = |_| {
         Problem::new("there is no display to open a window on")

@@ -8,6 +8,7 @@ use reprise_runtime::{Entry, Leaderboard, Recorded};
 use reprise_script::{Action, Device, Options, Plain, Program, Setting, Vm};
 
 use crate::app::App;
+use crate::session::Session;
 use crate::shell::cover;
 
 fn setting(setting: &Setting) -> Plain {
@@ -133,7 +134,7 @@ impl App {
                 ("name", entry.name.as_str().into()),
                 ("score", entry.score.into()),
                 ("day", entry.day().into()),
-                ("mods", entry.mods.join(", ").into()),
+                ("board", entry.board().join(", ").into()),
                 ("is_latest", (Some(entry.key) == latest).into()),
             ])
         };
@@ -174,6 +175,7 @@ impl App {
             ("games", games),
             ("chosen", self.chosen.clone().into()),
             ("is_over_game", self.session.is_some().into()),
+            ("has_run_at_stake", self.session.as_mut().is_some_and(Session::is_at_stake).into()),
             ("is_exported", self.library.own_game.is_some().into()),
             ("is_phone", self.platform.is_phone().into()),
             ("replay", replay.into()),

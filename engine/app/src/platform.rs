@@ -42,7 +42,11 @@ pub trait Platform {
     }
 }
 
-/// Linux, Windows or macOS.
-pub struct Desktop;
+/// Linux, Windows or macOS, with a way to ask whether a signal has told the program to end.
+pub struct Desktop(pub Box<dyn Fn() -> bool>);
 
-impl Platform for Desktop {}
+impl Platform for Desktop {
+    fn is_ending(&self) -> bool {
+        self.0()
+    }
+}

@@ -24,7 +24,7 @@ impl App {
             }
             "restart" => {
                 if let Some(session) = &mut self.session {
-                    session.game().restart(new_seed(), Plain::Nil);
+                    session.game().restart(new_seed());
                 }
                 self.close_menu();
                 return Ok(());
@@ -94,9 +94,7 @@ impl App {
             None => Launch::of(self.program_for(self.library.by_id(&id)?, Vec::new())?),
         };
         let save = from_save.then(|| Save::read(&self.library.home.save(&id), &id)).transpose()?;
-        let session = Session::play(&self.library, launch, save, &mut self.notices)?;
-        self.begin(session);
-        Ok(())
+        self.play(launch, save)
     }
 
     /// Gives an action of the chosen game a list of controls, or with `nil` its own. With no name, that goes for all.
@@ -129,14 +127,15 @@ impl App {
         if let Some(session) = self.session.as_mut().filter(|_| name == "ghost") {
             session.summon_ghost(&self.library, &self.preferences);
         }
+        let written = self.preferences.write(&self.library.home);
         // A new name is also that of the run that was just entered.
         if let Some(entered) =
             self.session.as_ref().and_then(|session| session.entered.as_ref()).filter(|_| name == "name")
         {
             let (mut board, entry) = self.entry(&entered.key.to_string())?;
-            board.enter(board.replay(&entry)?, &self.preferences.name)?;
+            board.rename(&entry, &self.preferences.name)?;
         }
-        self.preferences.write(&self.library.home)
+        written
     }
 
     /// Keeps the choice of mods and settings, and brings the game in use into line with it.
@@ -170,7 +169,7 @@ impl App {
 
     fn watch(&mut self, replay: Replay) -> Result<(), Problem> {
         let in_use = self.program_in_use().map(|program| program.packages().to_vec()).unwrap_or_default();
-        let program = replay.program(&self.library, &in_use)?;
+        let program = replay.program(&self.library, &in_use, Path::new(""))?;
         self.show_replay(Playback::new(replay, program, Setup::default()));
         Ok(())
     }
@@ -181,6 +180,9 @@ impl App {
             .changes
             .iter()
             .for_each(|change| self.notices.add(Tone::Warning, format!("Since this replay was made, {change}.")));
+        if let Some(change) = &playback.change_of_rules {
+            self.notices.add(Tone::Plain, format!("Note: {change}."));
+        }
         self.begin(Session::watch(playback.into()));
     }
 

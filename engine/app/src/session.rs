@@ -2,18 +2,22 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 use reprise_packages::Problem;
 use reprise_runtime::{
     Entry, Game, Leaderboard, Library, LiveFiles, OnError, Playback, Preferences, Replay, Report, Save, Setup, Start,
+    Stores, Verdict,
 };
-use reprise_script::Input;
+use reprise_script::{Input, Store};
 
 use crate::Launch;
 use crate::notices::{Notices, Tone};
 
 /// A ghost that has to catch up does so at this many ticks a tick.
 const GHOST_PACE: u32 = 200;
+/// A kill or a power cut costs no more play than this.
+const SAVE_PERIOD: Duration = Duration::from_secs(30);
 
 enum Run {
     Played(Box<Game>, Launch),
@@ -30,7 +34,8 @@ pub(crate) struct Session {
     pub entered: Option<Entry>,
     /// What has gone wrong with each mod that was switched off for it.
     pub mod_errors: Vec<Problem>,
-    is_store_unsaved: bool,
+    /// When the first tick since the last save was played.
+    unsaved_since: Option<Instant>,
     drawings: u8,
     /// How fast a replay plays.
     pub pace: f32,
@@ -49,33 +54,27 @@ impl Session {
             is_finished: false,
             entered: None,
             mod_errors: Vec::new(),
-            is_store_unsaved: false,
+            unsaved_since: None,
             drawings: 0,
             pace: 1.0,
         }
     }
 
-    /// Starts a game, or goes on from a save.
-    pub fn play(library: &Library, launch: Launch, save: Option<Save>, notices: &mut Notices) -> Result<Self, Problem> {
+    /// Starts a game, or goes on from a save. `stores` are those of the game and of all its mods.
+    pub fn play(launch: Launch, save: Option<Save>, stores: Store) -> Result<Self, Problem> {
         let (program, files) =
             (launch.program.clone(), launch.is_dev.then(|| LiveFiles::new(&launch.program)).transpose()?);
         let setup =
             Setup { on_error: if launch.is_dev { OnError::Wait } else { OnError::SwitchOff }, ..Setup::default() };
-        let (store, problem) = library.home.read_store(program.game().id());
-        problem.inspect(|problem| notices.warn(problem));
-        let game = match save {
-            Some(save) => save.resume(program, setup, Some(store)),
-            None => Game::new(
-                program,
-                Start::Fresh {
-                    seed: launch.seed.unwrap_or_else(new_seed),
-                    value: launch.start.clone().unwrap_or_default(),
-                    store,
-                },
-                setup,
-            ),
+        let Some(save) = save else {
+            let (seed, value) = (launch.seed.unwrap_or_else(new_seed), launch.start.clone().unwrap_or_default());
+            let game = Game::with_stores(program, Start::Fresh { seed, value, store: Store::new() }, setup, stores);
+            return Ok(Self::new(Run::Played(Box::new(game), launch), files));
         };
-        Ok(Self::new(Run::Played(Box::new(game), launch), files))
+        let mut session = Self::new(Run::Played(Box::new(save.resume(program, setup, Some(stores))), launch), files);
+        // Such a run was ranked before it was saved.
+        session.is_finished = session.is_resumable();
+        Ok(session)
     }
 
     pub fn watch(playback: Box<Playback>) -> Self {
@@ -116,16 +115,17 @@ impl Session {
         files.poll(game)
     }
 
-    /// Takes the best run on the leaderboard, with these mods and unchanged code, as the ghost.
+    /// Takes the best run on the leaderboard, with these mods and settings and unchanged code, as the ghost.
     pub fn summon_ghost(&mut self, library: &Library, preferences: &Preferences) {
         let is_wanted = preferences.ghost
             && self.is_in_earnest()
             && self.game().vm().is_some_and(|vm| vm.settings().ghost.is_some());
         let program = self.game().program().clone();
+        let settings = self.game().vm().map(|vm| vm.chosen_settings()).unwrap_or_default();
         let summon = || {
             let (board, _) = Leaderboard::read(&library.home, program.game().id());
-            let rivals =
-                || board.entries().iter().filter(|entry| entry.mods.iter().eq(program.mods().iter().map(|it| it.id())));
+            let has_same_mods = |entry: &Entry| entry.mods.iter().eq(program.mods().iter().map(|it| it.id()));
+            let rivals = || board.entries().iter().filter(|entry| has_same_mods(entry) && entry.settings == settings);
             let best = rivals().find(|entry| entry.name == preferences.name).or_else(|| rivals().next())?;
             Some(Playback::new(board.replay(best).ok()?, program.clone(), Setup::default()))
                 .filter(|ghost| ghost.changes.is_empty())
@@ -140,6 +140,7 @@ impl Session {
                 let input = launch.bot.as_ref().map_or(Some(input), |bot| game.ask_bot(bot, launch.seed.unwrap_or(0)));
                 if let Some(input) = input {
                     game.step(input);
+                    self.unsaved_since.get_or_insert_with(Instant::now);
                 }
             }
         }
@@ -148,7 +149,7 @@ impl Session {
             (ghost.game.now()..now).take(GHOST_PACE as usize).for_each(|_| ghost.step());
             ghost.game.take_reports();
         }
-        self.ghost.take_if(|ghost| ghost.is_over());
+        self.ghost.take_if(|ghost| ghost.is_over() || ghost.verdict != Verdict::Faithful);
     }
 
     pub fn draw(&mut self) {
@@ -165,7 +166,13 @@ impl Session {
     }
 
     /// Acts on what the game has to tell. Returns what it printed.
-    pub fn relay(&mut self, library: &Library, preferences: &Preferences, notices: &mut Notices) -> Vec<String> {
+    pub fn relay(
+        &mut self,
+        library: &Library,
+        preferences: &Preferences,
+        stores: &mut Stores,
+        notices: &mut Notices,
+    ) -> Vec<String> {
         let mut printed = Vec::new();
         for report in self.game().take_reports() {
             report.notice().inspect(|notice| eprintln!("{notice}"));
@@ -176,21 +183,17 @@ impl Session {
                 Report::Error(problem, replay) => self.note_error(library, problem, replay, notices),
                 Report::ModOff(id) => notices.add(Tone::Error, format!("The mod {id} is switched off.")),
                 Report::Reloaded => self.files.iter().for_each(|_| notices.add(Tone::Plain, "Reloaded")),
-                Report::StoreChanged => self.is_store_unsaved = true,
+                Report::StoreChanged(changes) if self.launch().is_some() => stores.note(&self.id(), changes),
                 Report::Restarted => {
                     self.is_finished = false;
                     self.summon_ghost(library, preferences);
                 }
-                Report::Request(_) => {}
+                Report::StoreChanged(_) | Report::Request(_) => {}
             }
         }
         if !self.is_finished && self.game().vm().is_some_and(|vm| vm.finish().is_some()) {
             self.is_finished = true;
             self.finish(library, preferences, notices).unwrap_or_else(|problem| notices.warn(&problem));
-        }
-        // A game may set its store in every tick, so the file is written once a second at most.
-        if self.game().now().is_multiple_of(60) {
-            self.write_store(library).unwrap_or_else(|problem| notices.warn(&problem));
         }
         printed
     }
@@ -200,10 +203,9 @@ impl Session {
             notices.add(Tone::Error, format!("{}: {}", problem.place(), problem.message));
         }
         if let Some(replay) = replay.filter(|_| self.launch().is_some_and(|launch| !launch.is_dev)) {
-            let path = library.home.path(format!("errors/{}-{:x}.replay", self.id(), new_seed() as u32));
-            let note = replay.write(&path).map_or_else(
+            let note = library.home.keep_error(&self.id(), *replay).map_or_else(
                 |problem| problem.to_string(),
-                |()| format!("a replay that leads to the error is at {}", path.display()),
+                |path| format!("a replay that leads to the error is at {}", path.display()),
             );
             eprintln!("note: {note}");
             notices.add(Tone::Warning, note);
@@ -216,15 +218,15 @@ impl Session {
             return Ok(());
         }
         let (id, hash) = (self.id(), self.game().program().game().hash);
-        // There is nothing left to continue, unless the file holds more than this run did.
-        let path = library.home.save(&id);
-        if Save::read(&path, &id)
-            .is_ok_and(|save| save.packages().all(|id| self.game().program().packages().iter().any(|it| it.id() == id)))
-        {
-            std::fs::remove_file(path).map_err(Problem::new)?;
+        if self.is_resumable() {
+            self.save(library, notices);
+        } else if let Err(problem) = library.home.end_save(self.game()) {
+            notices.warn(&problem);
         }
         let Some(replay) = self.game().replay() else { return Ok(()) };
-        library.home.keep_recent(&id, &replay)?;
+        if let Err(problem) = library.home.keep_recent(&id, replay.clone()) {
+            notices.warn(&problem);
+        }
         if replay.finish.as_ref().is_none_or(|finish| finish.score.is_none()) {
             return Ok(());
         }
@@ -245,21 +247,51 @@ impl Session {
         Ok(())
     }
 
-    fn write_store(&mut self, library: &Library) -> Result<(), Problem> {
-        let (id, is_due) = (self.id(), std::mem::take(&mut self.is_store_unsaved) && self.launch().is_some());
-        self.game().vm().filter(|_| is_due).map_or(Ok(()), |vm| library.home.write_store(&id, &vm.store()))
+    fn is_resumable(&mut self) -> bool {
+        self.game().vm().is_some_and(|vm| vm.is_resumable())
     }
 
-    /// Writes the store and, if the run is under way, its replay and the save that "Continue" loads.
-    pub fn keep(&mut self, library: &Library) -> Result<(), Problem> {
-        self.write_store(library)?;
-        if self.is_in_earnest() && !self.is_finished && self.game().now() > 0 {
-            let aside = Save::of(self.game())?.write(&library.home.save(&self.id()))?;
-            aside.inspect(|copy| {
-                eprintln!("note: the last save held something that this one does not; it is kept as {}", copy.display())
-            });
-            self.game().replay().map(|replay| library.home.keep_recent(&self.id(), &replay)).transpose()?;
+    /// Whether the player has a run that Continue could load.
+    fn is_worth_saving(&mut self) -> bool {
+        self.is_in_earnest() && self.game().now() > 0 && (!self.is_finished || self.is_resumable())
+    }
+
+    /// Whether to restart would end a run that could have gone on.
+    pub fn is_at_stake(&mut self) -> bool {
+        self.is_worth_saving() && self.game().fault().is_none()
+    }
+
+    pub fn is_save_due(&self) -> bool {
+        self.unsaved_since.is_some_and(|since| since.elapsed() >= SAVE_PERIOD)
+    }
+
+    fn save(&mut self, library: &Library, notices: &mut Notices) {
+        match library.home.keep_save(self.game()) {
+            Ok(Some(copy)) => {
+                eprintln!(
+                    "note: the last save held something that this one does not; it is kept as {}",
+                    copy.display()
+                );
+            }
+            Ok(None) => {}
+            Err(problem) => {
+                notices.warn(&problem);
+                self.unsaved_since = Some(Instant::now());
+            }
         }
-        Ok(())
+    }
+
+    /// Writes the save that Continue loads and the replay so far, if a run is under way.
+    pub fn keep(&mut self, library: &Library, notices: &mut Notices) {
+        self.unsaved_since = None;
+        if !self.is_worth_saving() {
+            return;
+        }
+        self.save(library, notices);
+        if let Some(replay) = self.game().replay().filter(|_| !self.is_finished)
+            && let Err(problem) = library.home.keep_recent(&self.id(), replay)
+        {
+            notices.warn(&problem);
+        }
     }
 }

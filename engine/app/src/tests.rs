@@ -158,12 +158,15 @@ impl<'a> Rig<'a> {
             (corner + pixels / crate::shell::view_of(pixels) * glam::vec2(0.0, 138.0) + pixels * glam::vec2(0.5, 0.0))
                 .as_dvec2();
         for phase in [TouchPhase::Started, phase] {
-            let shell_tick = self.app().shell.as_ref().unwrap().vm.now();
             self.touch(0, phase, place.into());
+            // Counted only from here: a late frame plays several ticks while the touch is on its way.
+            let shell_tick = self.app().shell.as_ref().unwrap().vm.now();
             self.until("the menu's turn", |it| {
+                it.app().wake();
                 !it.app().is_menu_open || it.app().shell.as_ref().unwrap().vm.now() > shell_tick + 2
             });
         }
+        assert_eq!(self.app().is_menu_open, phase == TouchPhase::Cancelled);
     }
 }
 

@@ -73,7 +73,10 @@ impl Loop {
     /// Returns once the window is closed. The result says whether a script failed and stayed so.
     pub fn run(mut self, events: EventLoop<()>) -> Result<bool, Problem> {
         let ended = events.run_app(&mut self);
-        self.app.keep();
+        // A loop that has failed never came to `exiting`.
+        if ended.is_err() {
+            self.app.keep();
+        }
         self.failure.map_or(ended.map_err(Problem::new), Err).map(|()| self.app.fault().is_some())
     }
 
@@ -187,6 +190,11 @@ impl ApplicationHandler for Loop {
         // The system destroys the native window as soon as this returns.
         (self.is_suspended, self.display) = (true, None);
         self.settle_sight();
+    }
+
+    /// On macOS, Cmd+Q ends the process after this, and `run_app` never returns.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.app.keep();
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

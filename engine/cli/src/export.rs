@@ -10,7 +10,7 @@ use reprise_script::{Options, Vm};
 
 use crate::arguments::Export;
 use crate::mods::without_products;
-use crate::outcome::{Outcome, Status, say};
+use crate::outcome::{Outcome, Status, note_copy, say};
 
 pub fn export(library: &Library, arguments: &Export) -> Outcome {
     let find = |name: &String| without_products(library.find(name)?).map(Arc::new);
@@ -37,7 +37,7 @@ pub fn export(library: &Library, arguments: &Export) -> Outcome {
     if path.canonicalize().is_ok_and(|path| runtime.canonicalize().is_ok_and(|runtime| runtime == path)) {
         return Err(Problem::new(format!("{} is the program that it would be made from", path.display())));
     }
-    cartridge.write_program(&runtime, &path)?;
+    note_copy(&path, cartridge.write_program(&runtime, &path)?);
     let notice = path.with_file_name(format!("{}-licences.txt", game.id()));
     let unwritable = |error| Problem::new(format!("cannot write {}: {error}", path.display()));
     make_runnable(&path).and_then(|()| std::fs::write(&notice, licences())).map_err(unwritable)?;

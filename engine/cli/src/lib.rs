@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod export;
 mod gradle;
+mod interrupt;
 mod mods;
 mod new;
 mod outcome;

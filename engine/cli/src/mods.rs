@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use reprise_packages::{Package, Problem};
-use reprise_runtime::{Library, Preferences};
+use reprise_runtime::{Library, Preferences, make_way};
 
 use crate::arguments::Mods;
-use crate::outcome::{Outcome, Status, say};
+use crate::outcome::{Outcome, Status, note_copy, say};
 
 pub fn mods(library: &Library, action: &Mods) -> Outcome {
     let (mut preferences, problem) = Preferences::read(&library.home);
@@ -86,6 +86,7 @@ pub fn without_products(package: Arc<Package>) -> Result<Package, Problem> {
 pub fn pack(library: &Library, name: &str, output: Option<PathBuf>) -> Outcome {
     let package = without_products(library.find(name)?)?;
     let path = output.unwrap_or_else(|| format!("{}-{}.zip", package.id(), package.manifest.version).into());
+    note_copy(&path, make_way(&path, b"PK")?);
     Library::write_zip(&package, &path)?;
     say(format!("wrote {}", path.display()));
     Ok(Status::Success)

@@ -1,6 +1,7 @@
 //! What a game without a window tells the terminal: prints, diagnostics, the closing JSON and the exit status.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -27,6 +28,17 @@ impl Status {
 pub fn say(line: impl std::fmt::Display) {
     if writeln!(std::io::stdout(), "{line}").is_err() {
         std::process::exit(Status::WrongCall as i32);
+    }
+}
+
+/// Says where the file that was in the way has gone, if one was.
+pub fn note_copy(path: &Path, copy: Option<PathBuf>) {
+    if let Some(copy) = copy {
+        eprintln!(
+            "note: {} held something that the new file does not; it is kept as {}",
+            path.display(),
+            copy.display()
+        );
     }
 }
 

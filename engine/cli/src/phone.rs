@@ -55,7 +55,7 @@ pub fn dev(library: &Library, packages: &Packages) -> Outcome {
     pushed.iter().try_for_each(|package| push(package))?;
     as_app(&format!("echo {} > launch", pushed.iter().map(|it| it.id()).collect::<Vec<_>>().join(" ")))?;
     let log = Command::new("adb").args(["logcat", "-T", "1", "-v", "raw", "-s", "RustStdoutStderr"]).spawn();
-    let (_log, is_interrupted) = (log.map(Log).map_err(unusable)?, crate::run::catch_interrupt()?);
+    let (_log, is_interrupted) = (log.map(Log).map_err(unusable)?, crate::interrupt::catch_interrupt()?);
     adb(&["shell", &format!("am start -S -n {APP}/.MainActivity")])?;
     while !is_interrupted() {
         std::thread::sleep(Duration::from_millis(10));

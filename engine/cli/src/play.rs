@@ -2,16 +2,21 @@
 
 use std::path::Path;
 
-use reprise_app::{Launch, Opening};
+use reprise_app::{Desktop, Launch, Opening};
 use reprise_packages::Problem;
 use reprise_runtime::{Library, Playback, Preferences};
 use reprise_scene::DrawList;
 
 use crate::arguments::{Play, plain};
+use crate::interrupt::catch_interrupt;
 use crate::outcome::{Outcome, Status};
 
+fn open(library: Library, opening: Opening) -> Outcome {
+    reprise_app::open(Desktop(Box::new(catch_interrupt()?)), library, opening).map(Status::failing_if)
+}
+
 pub fn launcher(library: Library, is_touch: bool) -> Outcome {
-    reprise_app::open(library, Opening::Launcher(is_touch)).map(Status::failing_if)
+    open(library, Opening::Launcher(is_touch))
 }
 
 pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
@@ -28,11 +33,11 @@ pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
         is_touch: arguments.touch,
         frames: arguments.frames,
     };
-    reprise_app::open(library, Opening::Game(launch)).map(Status::failing_if)
+    open(library, Opening::Game(launch))
 }
 
 pub fn show(library: Library, playback: Playback) -> Outcome {
-    reprise_app::open(library, Opening::Replay(Box::new(playback))).map(Status::failing_if)
+    open(library, Opening::Replay(Box::new(playback)))
 }
 
 pub fn screenshot(list: &DrawList, path: &Path) -> Result<(), Problem> {

@@ -8,11 +8,15 @@ use crate::outcome::{Outcome, Transcript};
 
 pub fn replay(library: Library, arguments: &arguments::Replay) -> Outcome {
     let (replay, given) = (Replay::read(&arguments.file)?, arguments.packages.iter().map(|name| library.find(name)));
-    let program = replay.program(&library, &given.collect::<Result<Vec<_>, _>>()?)?;
+    let program =
+        replay.program(&library, &given.collect::<Result<Vec<_>, _>>()?, &arguments.file.with_file_name(""))?;
     let mut playback =
         Playback::new(replay, program, Setup { options: arguments.engine.options(), ..Setup::default() });
     for change in &playback.changes {
         eprintln!("warning: since this replay was made, {change}; its inputs play on under the code as it is now");
+    }
+    if let Some(change) = &playback.change_of_rules {
+        eprintln!("note: {change}");
     }
     if arguments.show {
         return crate::play::show(library, playback);
@@ -30,7 +34,11 @@ pub fn replay(library: Library, arguments: &arguments::Replay) -> Outcome {
         };
         let problem =
             Problem::new(format!("the replay first differs from its recording at tick {}{since}", ticks.end()));
-        if playback.changes.is_empty() { transcript.error(problem) } else { eprintln!("warning: {problem}") }
+        if playback.changes.is_empty() && playback.change_of_rules.is_none() {
+            transcript.error(problem)
+        } else {
+            eprintln!("warning: {problem}")
+        }
     }
     Ok(transcript.close(&mut playback.game, None))
 }

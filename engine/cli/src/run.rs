@@ -1,15 +1,14 @@
 //! `reprise run`.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use reprise_packages::Problem;
-use reprise_runtime::{Game, Library, LiveFiles, OnError, Save, Setup, Start, TICK, Twin};
+use reprise_runtime::{Game, Home, Library, LiveFiles, OnError, Save, Setup, Start, TICK, Twin, make_way};
 use reprise_script::Plain;
 
 use crate::arguments::{Run, plain};
-use crate::outcome::{Outcome, Transcript};
+use crate::interrupt::catch_interrupt;
+use crate::outcome::{Outcome, Transcript, note_copy};
 
 /// Under `--watch`, how often a waiting game looks for a save.
 const POLL: Duration = Duration::from_millis(2);
@@ -37,17 +36,9 @@ pub fn run(library: &Library, arguments: &Run) -> Outcome {
     if let Err(problem) = play(&mut game, arguments, files.as_mut(), &mut transcript, &mut times) {
         transcript.error(problem);
     }
-    let written = write_files(&mut game, arguments);
+    let written = write_files(&mut game, arguments, &library.home);
     let status = transcript.close(&mut game, arguments.timings.then_some(&mut times));
     written.map(|()| status)
-}
-
-/// The first Ctrl-C asks the run to end, so that its files are still written. The second ends the program.
-pub fn catch_interrupt() -> Result<impl Fn() -> bool, Problem> {
-    let (signal, asked) = (signal_hook::consts::SIGINT, Arc::new(AtomicBool::new(false)));
-    signal_hook::flag::register_conditional_default(signal, asked.clone()).map_err(Problem::new)?;
-    signal_hook::flag::register(signal, asked.clone()).map_err(Problem::new)?;
-    Ok(move || asked.load(Ordering::Relaxed))
 }
 
 /// An error is that of a failed `--verify-state`; the game's own go to the transcript.
@@ -95,26 +86,22 @@ fn play(
     }
 }
 
-fn write_files(game: &mut Game, arguments: &Run) -> Result<(), Problem> {
+/// Tries each, whatever has become of the others.
+fn write_files(game: &mut Game, arguments: &Run, home: &Home) -> Result<(), Problem> {
     if game.vm().is_none() {
         return Ok(());
     }
+    let mut written = Ok(());
     if let Some(path) = &arguments.save {
-        let aside = Save::of(game)?.write(path)?;
-        aside.inspect(|copy| {
-            eprintln!(
-                "note: {} held something that this save does not; it is kept as {}",
-                path.display(),
-                copy.display()
-            )
-        });
+        written = Save::of(game).and_then(|save| save.write(path)).map(|copy| note_copy(path, copy));
     }
     if let Some((path, replay)) = arguments.record.as_ref().and_then(|path| Some((path, game.replay()?))) {
-        replay.write(path)?;
+        written = written.and(replay.without_paths_in(home).write(path).map(|copy| note_copy(path, copy)));
     }
     if let Some(path) = &arguments.screenshot {
         game.draw();
-        crate::play::screenshot(&game.stage().borrow().list, path)?;
+        note_copy(path, make_way(path, b"\x89PNG")?);
+        written = written.and(crate::play::screenshot(&game.stage().borrow().list, path));
     }
-    Ok(())
+    written
 }

@@ -4,7 +4,7 @@ use reprise_packages::Problem;
 use reprise_runtime::{Leaderboard, Library, Replay};
 
 use crate::arguments::Scores;
-use crate::outcome::{Outcome, Status, progress, say};
+use crate::outcome::{Outcome, Status, note_copy, progress, say};
 
 fn import(library: &Library, replay: &Replay) -> Result<String, Problem> {
     let bar = progress(Some((*replay.span().end()).into()), "ticks");
@@ -19,7 +19,10 @@ pub fn scores(library: &Library, action: &Scores) -> Outcome {
     match action {
         Scores::List { game } => {
             let board = board(game)?;
-            say(format!("{:>3} {:>5} {:>12}  {:<10}  {:<20}  MODS", "NO", "RANK", "SCORE", "DATE", "NAME"));
+            say(format!(
+                "{:>3} {:>5} {:>12}  {:<10}  {:<20}  MODS AND SETTINGS",
+                "NO", "RANK", "SCORE", "DATE", "NAME"
+            ));
             for (number, entry) in (1..).zip(board.entries()) {
                 let line = format!(
                     "{number:>3} {:>5} {:>12}  {}  {:<20}  {}",
@@ -27,7 +30,7 @@ pub fn scores(library: &Library, action: &Scores) -> Outcome {
                     entry.score,
                     entry.day(),
                     entry.name,
-                    entry.mods.join(" ")
+                    entry.board().join(" ")
                 );
                 say(line.trim_end());
             }
@@ -35,9 +38,8 @@ pub fn scores(library: &Library, action: &Scores) -> Outcome {
         Scores::Export { game, number, file } => {
             let board = board(game)?;
             let entry = number.checked_sub(1).and_then(|place| board.entries().get(place));
-            board
-                .replay(entry.ok_or_else(|| Problem::new(format!("the leaderboard has no entry {number}")))?)?
-                .write(file)?;
+            let entry = entry.ok_or_else(|| Problem::new(format!("the leaderboard has no entry {number}")))?;
+            note_copy(file, board.replay(entry)?.write(file)?);
             say(format!("wrote {}", file.display()));
         }
         Scores::Import { file } => match import(library, &Replay::read(file)?) {

@@ -2,20 +2,16 @@
 // Nothing here runs the garbage collector, except reprise_collect_step.
 
 #include <cstddef>
-
-// This file stands in for two of Luau's own, which the linker then never needs, to change one thing in each:
-// the length of a table (below), and the address that `tostring` shows, which is always zero.
-#define luaH_getn luaH_getn_by_layout
-#include "ltable.cpp"
-#undef luaH_getn
-#define lua_encodepointer(L, pointer) 0
-#include "laux.cpp"
+#include <ctime>
 
 #include "lapi.h"
 #include "lbuffer.h"
 #include "ldo.h"
 #include "lfunc.h"
+#include "lgc.h"
+#include "lmem.h"
 #include "lstring.h"
+#include "ltable.h"
 
 // The layouts that script/src/luau/value.rs repeats.
 static_assert(sizeof(TValue) == 16 && offsetof(TValue, tt) == 12 && sizeof(LuaNode) == 32);
@@ -26,31 +22,6 @@ static_assert(offsetof(TString, hash) == 16 && offsetof(TString, len) == 20 && o
 static_assert(offsetof(Buffer, len) == 4 && offsetof(Buffer, data) == 8 && offsetof(UpVal, v) == 8);
 static_assert(offsetof(lua_State, top) == 8 && offsetof(lua_State, base) == 16);
 static_assert(LUA_TVECTOR == 4 && LUA_TSTRING == 5 && LUA_TBUFFER == 10 && LUA_TUPVAL == 15);
-
-// `#t`. Luau's own answer for a list with holes depends on how the table grew, which a snapshot does not keep.
-// This one is a border too, but depends only on the contents: the last of the first eight entries that is set,
-// and from there on a search by doubling.
-int luaH_getn(LuaTable* t)
-{
-    auto has = [t](int64_t key) {
-        if (key <= t->sizearray)
-            return !ttisnil(&t->array[key - 1]);
-        return t->node != dummynode && key <= INT_MAX && !ttisnil(luaH_getnum(t, int(key)));
-    };
-    int64_t low = 8;
-    if (!has(low))
-    {
-        while (--low > 0 && !has(low))
-            ;
-        return int(low);
-    }
-    while (has(low * 2))
-        low *= 2;
-    for (int64_t step = low / 2; step > 0; step /= 2)
-        if (has(low + step))
-            low += step;
-    return int(low);
-}
 
 // Matches `Code` in script/src/luau/function.rs.
 struct Code
@@ -71,6 +42,40 @@ void reprise_forbid_weak_tables(lua_State* L)
     TString* unused = luaS_newliteral(L, "\0\xff__mode");
     luaS_fix(unused);
     L->global->tmname[TM_MODE] = unused;
+}
+
+// The time for which the process has had a core, where the system counts that, and otherwise the time that has passed.
+double reprise_process_seconds()
+{
+    return double(clock()) / CLOCKS_PER_SEC;
+}
+
+// After Rust has unwound through the main thread's calls, which Luau then had no chance to end.
+void reprise_abandon_calls(lua_State* L, int height)
+{
+    L->ci = L->base_ci;
+    L->base = L->ci->base;
+    luaF_close(L, L->base + height);
+    L->top = L->base + height;
+    L->nCcalls = L->baseCcalls = 0;
+    L->isactive = false;
+}
+
+// A coroutine that has finished.
+lua_State* reprise_dead_thread(lua_State* L)
+{
+    return luaE_newthread(L);
+}
+
+// Another native closure with the same function and the same values.
+Closure* reprise_native_copy(lua_State* L, Closure* original)
+{
+    Closure* copy = luaF_newCclosure(L, original->nupvalues, original->env);
+    copy->c.f = original->c.f;
+    copy->c.cont = original->c.cont;
+    for (int index = 0; index < original->nupvalues; index++)
+        setobj(L, &copy->c.upvals[index], &original->c.upvals[index]);
+    return copy;
 }
 
 void reprise_collect_step(lua_State* L)

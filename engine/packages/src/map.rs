@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{self, Cursor};
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{BVec2, IVec2, Vec2, vec2};
 use tiled::{LayerType, ObjectShape, PropertyValue, TileLayer};
@@ -68,7 +69,7 @@ pub struct MapObject {
 #[derive(Debug)]
 pub enum LayerContent {
     /// How many cells are in a row, and the cells row by row, each an index into [`Map::tiles`].
-    Tiles(usize, Vec<u32>),
+    Tiles(usize, Arc<[u32]>),
     /// Objects.
     Objects(Vec<MapObject>),
     /// A file, its size, and whether it repeats along each axis.
@@ -268,7 +269,7 @@ impl Flattening {
             }
             cells.extend(last.map(|(_, number)| number));
         }
-        Ok((first, LayerContent::Tiles(size.x as usize, cells)))
+        Ok((first, LayerContent::Tiles(size.x as usize, cells.into())))
     }
 
     fn add(
@@ -315,7 +316,7 @@ impl Map {
                 .map_err(|_| io::Error::from(io::ErrorKind::NotFound))
         };
         // The crate indexes by what the file says, and a damaged file can make it panic.
-        let read = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        let read = reprise_guard::catch(|| {
             let source = tiled::Loader::with_reader(open).load_tmx_map(path);
             let source = source.map_err(|error| {
                 refusal.take().unwrap_or_else(|| Problem::new(format!("it is not a Tiled map: {error}")))
@@ -329,7 +330,7 @@ impl Map {
             let mut flattening = Flattening { map, ..Flattening::default() };
             source.layers().try_for_each(|layer| flattening.add(layer, (Vec2::ZERO, 1.0, 1.0, true)))?;
             Ok(flattening.map)
-        }));
+        });
         let read = read.unwrap_or_else(|_| Err(Problem::new("the map is damaged")));
         read.map_err(|problem| if problem.file.is_empty() { problem.in_file(package.id(), path) } else { problem })
     }

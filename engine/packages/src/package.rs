@@ -15,7 +15,7 @@ use crate::{Manifest, Problem, did_you_mean, read};
 pub enum Origin {
     /// The program itself.
     Bundled,
-    /// A folder or a zip.
+    /// A folder or a zip, as it was named.
     Path(PathBuf),
 }
 
@@ -78,10 +78,14 @@ impl Package {
     /// Reads a folder or a zip.
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let name = path.display().to_string();
-        let path =
+        let real =
             path.canonicalize().map_err(|error| Problem::new(format!("cannot open it: {error}")).in_file(&name, ""))?;
-        let files = if path.is_dir() { read::folder(&path) } else { read::zip(&path) };
-        Self::new(&name, Origin::Path(path), files.map_err(|problem| problem.clone().in_file(&name, &problem.file))?)
+        let files = if real.is_dir() { read::folder(&real) } else { read::zip(&real) };
+        Self::new(
+            &name,
+            Origin::Path(path.into()),
+            files.map_err(|problem| problem.clone().in_file(&name, &problem.file))?,
+        )
     }
 
     /// Makes a package of files. `name` stands in for its id in a problem with the manifest.

@@ -1,6 +1,8 @@
 //! SVG, PNG and JPEG files in, pixels of any size out.
 
+mod cost;
 mod drawing;
+mod markup;
 mod picture;
 mod pixels;
 #[cfg(test)]

@@ -1,13 +1,16 @@
 //! SVG and PNG files, decoded once and turned into pixels at whatever size the window needs.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::borrow::Cow;
 use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
 
 use glam::{UVec2, Vec2};
 use image::imageops;
 use resvg::{tiny_skia, usvg};
 
+use crate::cost::Cost;
 use crate::drawing::Drawing;
+use crate::markup::parse;
 use crate::{Bitmap, MAX_SIDE, pixels};
 
 /// A file of some package.
@@ -29,7 +32,7 @@ impl AsRef<[u8]> for Asset {
 
 enum Source {
     Drawing(Drawing),
-    /// An SVG that is more than a drawing. resvg can panic on one whose numbers are vast.
+    /// An SVG that is more than a drawing.
     Tree(Box<usvg::Tree>),
     Pixels(Bitmap),
 }
@@ -41,9 +44,21 @@ pub struct Picture {
     /// Its own size, in the game's units.
     pub size: Vec2,
     source: Source,
+    cost: Cost,
+    /// Why it last failed to rasterise, until that has been told.
+    fault: Mutex<Option<String>>,
+}
+
+fn guarded(decode: impl FnOnce() -> Result<Picture, String>) -> Result<Picture, String> {
+    reprise_guard::catch(decode).unwrap_or_else(|stop| Err(stop.to_string()))
 }
 
 impl Picture {
+    fn of_pixels(hash: u64, pixels: Bitmap) -> Self {
+        let size = UVec2::from(pixels.dimensions()).as_vec2();
+        Self { hash, size, source: Source::Pixels(pixels), cost: Cost::default(), fault: Mutex::default() }
+    }
+
     /// Decodes a PNG if the name says so, and otherwise an SVG.
     pub fn decode(asset: &Asset) -> Result<Self, String> {
         Self::of_file(&asset.name, asset.hash, asset.as_ref())
@@ -51,7 +66,7 @@ impl Picture {
 
     /// As [`Self::decode`], for a thread that can have no [`Asset`].
     pub fn of_file(name: &str, hash: u64, bytes: &[u8]) -> Result<Self, String> {
-        if Self::names_pixels(name) { Self::from_pixels(hash, bytes) } else { Self::from_svg(hash, bytes) }
+        if Self::names_pixels(name) { Self::from_pixels(hash, bytes) } else { guarded(|| Self::from_svg(hash, bytes)) }
     }
 
     /// Whether a file of that name is a PNG.
@@ -65,13 +80,17 @@ impl Picture {
         if size.max_element() > MAX_SIDE as f32 {
             return Err(format!("the picture is {} × {}; the limit is {MAX_SIDE} a side", size.x, size.y));
         }
-        Ok(Self { hash, size, source: Drawing::of(&tree).map_or_else(|| Source::Tree(tree.into()), Source::Drawing) })
+        let cost = Cost::of(&tree)?;
+        let (source, cost) = match Drawing::of(&tree) {
+            Some(drawing) => (Source::Drawing(drawing), cost.with_vello()),
+            None => (Source::Tree(tree.into()), cost),
+        };
+        Ok(Self { hash, size, source, cost, fault: Mutex::default() })
     }
 
     /// Decodes a PNG or a JPEG.
     pub fn from_pixels(hash: u64, bytes: &[u8]) -> Result<Self, String> {
-        let pixels = pixels::decode(bytes)?;
-        Ok(Self { hash, size: UVec2::from(pixels.dimensions()).as_vec2(), source: Source::Pixels(pixels) })
+        guarded(|| Ok(Self::of_pixels(hash, pixels::decode(bytes)?)))
     }
 
     /// A loud chequerboard that stands in for a picture that cannot be read.
@@ -79,7 +98,7 @@ impl Picture {
         let pixels = Bitmap::from_fn(32, 32, |x, y| {
             if (x / 8 + y / 8) % 2 == 0 { [255, 0, 255, 255] } else { [0, 0, 0, 255] }.into()
         });
-        Self { hash, size: Vec2::splat(32.0), source: Source::Pixels(pixels) }
+        Self::of_pixels(hash, pixels)
     }
 
     /// Whether it has no more detail than its own size shows.
@@ -87,16 +106,36 @@ impl Picture {
         matches!(self.source, Source::Pixels(_))
     }
 
-    /// The picture as that many pixels.
+    /// The picture as that many pixels. One that would take too long at that size is drawn smaller and enlarged.
+    /// One that breaks the rasteriser is the placeholder, and has a fault.
     pub fn rasterise(&self, pixels: UVec2) -> Bitmap {
-        let (blank, scale) = (|| Bitmap::new(pixels.x, pixels.y), pixels.as_vec2() / self.size);
-        match &self.source {
-            Source::Pixels(own) if UVec2::from(own.dimensions()) == pixels => own.clone(),
-            Source::Pixels(own) => imageops::resize(own, pixels.x, pixels.y, imageops::FilterType::Triangle),
-            Source::Drawing(drawing) => drawing.rasterise(scale, blank()),
-            Source::Tree(tree) => catch_unwind(AssertUnwindSafe(|| rasterise_tree(tree, scale, blank())))
-                .unwrap_or_else(|_| Self::placeholder(self.hash).rasterise(pixels)),
+        let mut affordable = pixels;
+        while affordable != UVec2::ONE && !self.cost.allows((affordable.as_vec2() / self.size).max_element().into()) {
+            affordable = (affordable * 2 / 3).max(UVec2::ONE);
         }
+        let (blank, scale) = (|| Bitmap::new(affordable.x, affordable.y), affordable.as_vec2() / self.size);
+        let drawn = reprise_guard::catch(|| match &self.source {
+            Source::Pixels(own) => resized(Cow::Borrowed(own), pixels),
+            Source::Drawing(drawing) => resized(Cow::Owned(drawing.rasterise(scale, blank())), pixels),
+            Source::Tree(tree) => resized(Cow::Owned(rasterise_tree(tree, scale, blank())), pixels),
+        });
+        drawn.unwrap_or_else(|stop| {
+            *self.fault.lock().unwrap_or_else(PoisonError::into_inner) = Some(stop.to_string());
+            Self::placeholder(self.hash).rasterise(pixels)
+        })
+    }
+
+    /// Why it has failed to rasterise since this was last asked, if it has.
+    pub fn take_fault(&self) -> Option<String> {
+        self.fault.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+fn resized(bitmap: Cow<Bitmap>, pixels: UVec2) -> Bitmap {
+    if UVec2::from(bitmap.dimensions()) == pixels {
+        bitmap.into_owned()
+    } else {
+        imageops::resize(&*bitmap, pixels.x, pixels.y, imageops::FilterType::Triangle)
     }
 }
 
@@ -106,12 +145,4 @@ pub(crate) fn rasterise_tree(tree: &usvg::Tree, scale: Vec2, mut bitmap: Bitmap)
         resvg::render(tree, tiny_skia::Transform::from_scale(scale.x, scale.y), &mut target);
     }
     bitmap
-}
-
-pub(crate) fn parse(bytes: &[u8]) -> Result<usvg::Tree, String> {
-    let mut resolvers = usvg::Resolvers::default();
-    // The default would read any file of the machine that the picture names.
-    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-    usvg::Tree::from_data(bytes, &usvg::Options::default(), &resolvers)
-        .map_err(|error| format!("it is not an SVG: {error}"))
 }

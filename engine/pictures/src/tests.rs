@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::drawing::Drawing;
-use crate::picture::{parse, rasterise_tree};
+use crate::markup::parse;
+use crate::picture::rasterise_tree;
 use crate::{Bitmap, Picture};
 
 /// The mean difference from resvg's pixels, in 255ths, and the share of values that differ by more than a quarter.
@@ -139,12 +140,77 @@ proptest! {
     }
 }
 
+/// Each level refers ten times to the one before.
+fn pyramid(level: impl Fn(usize) -> String) -> String {
+    (1..12).map(level).collect()
+}
+
 #[test]
-fn a_picture_that_breaks_resvg_shows_as_the_placeholder() {
-    let vast = Picture::from_svg(
-        0,
-        &svg(r#"<path d="M50 3e38Q120 120 3e38 7" stroke="red" stroke-width="3e38" opacity=".5"/>"#),
-    )
-    .unwrap();
-    assert_eq!(vast.rasterise(UVec2::splat(32)), Picture::placeholder(0).rasterise(UVec2::splat(32)));
+fn a_picture_that_would_take_too_much_time_or_memory_is_refused_with_the_cause() {
+    let cover = |more: &str| format!(r#"<rect width="100" height="100" {more}/>"#);
+    let zigzag = "M0 0L1 1L2 0L3 1L4 0L5 1L6 0L7 1L8 0L9 1L10 0L11 1";
+    let uses = pyramid(|n| format!("<g id='u{n}'>{}</g>", format!("<use href='#u{}'/>", n - 1).repeat(10)));
+    let markers = pyramid(|n| format!("<marker id='m{n}'><path class='c{n}' d='{zigzag}'/></marker>"));
+    let sheet = pyramid(|n| format!(".c{n} {{ marker-mid: url(#m{}) }}", n - 1));
+    let patterns = pyramid(|n| {
+        format!(
+            "<pattern id='p{n}' width='1' height='1'><g fill='url(#p{})'>{}</g></pattern>",
+            n - 1,
+            cover("").repeat(10)
+        )
+    });
+    let matrix = format!("<feConvolveMatrix order='300' kernelMatrix='{}'/>", "1 ".repeat(90_000));
+    let chain: String =
+        (1..300).map(|n| format!("<mask id='k{n}' mask='url(#k{})'>{}</mask>", n + 1, cover(""))).collect();
+    // The header of a GIF of 60,000 pixels a side.
+    let gif = "data:image/gif;base64,R0lGODlhYOpg6gAAAA==";
+    let embedded = String::from_utf8(svg(&uses)).unwrap().replace('<', "%3C").replace('#', "%23").replace('"', "'");
+    for (body, cause) in [
+        (
+            format!(
+                "<pattern id='p' width='6e4' height='6e4' patternUnits='userSpaceOnUse'>{}</pattern>{}",
+                cover(""),
+                cover("fill='url(#p)'")
+            ),
+            "512 MiB",
+        ),
+        (
+            format!("<filter id='f' x='-2' y='-2' width='5' height='5'>{matrix}</filter>{}", cover("filter='url(#f)'")),
+            "3 s",
+        ),
+        ("<path d='M0 0H100V100H0Z' stroke='red' stroke-dasharray='1e-5'/>".into(), "3 s"),
+        ("<path d='M0 0L1e20 1 5 5'/>".into(), "1e10"),
+        // The library panics on this one.
+        ("<path d='M50 3e38Q120 120 3e38 7' stroke='red' stroke-width='3e38'/>".into(), "a fault in the engine"),
+        ("<circle r='1e38'/>".into(), "path segments"),
+        ("<path d='M0 0A1e300 1e300 0 1 1 9 9'/>".into(), "path segments"),
+        (uses, "path segments"),
+        (format!("<style>{sheet}</style>{markers}"), "path segments"),
+        (patterns, "path segments"),
+        (
+            format!(
+                "<style>{} a {{ fill: red }}</style>{}{}",
+                "g ".repeat(20).replacen('g', "b", 1),
+                "<g>".repeat(60) + "<a/>",
+                "</g>".repeat(60)
+            ),
+            "path segments",
+        ),
+        (chain, "nest more than"),
+        (format!("<image width='9' height='9' href='{gif}'/>"), "60000 × 60000"),
+        (format!(r#"<image width="9" height="9" href="data:image/svg+xml,{embedded}"/>"#), "within it"),
+    ] {
+        let refusal = Picture::of_file("a.svg", 0, &svg(&body)).err().unwrap_or_default();
+        assert!(refusal.contains(cause), "{refusal:?}: {}", &body[..body.len().min(200)]);
+    }
+}
+
+#[test]
+fn a_picture_that_is_too_costly_when_enlarged_is_drawn_smaller() {
+    let tile = "<pattern id='p' width='4000' height='4000' patternUnits='userSpaceOnUse'><rect width='50' height='100' fill='red'/></pattern>";
+    let picture =
+        Picture::from_svg(0, &svg(&format!("{tile}<rect width='100' height='100' fill='url(#p)'/>"))).unwrap();
+    // At this size the tile alone would take 100 GB.
+    let pixels = picture.rasterise(UVec2::new(4000, 400));
+    assert_eq!([1000, 3000].map(|x| pixels[(x, 200)].0), [[255, 0, 0, 255], [0; 4]]);
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec4, vec4};
 use reprise_scene::{Color, DrawList, Instance, Paint, Picture, Style};
+use rustc_hash::FxHashSet;
 
 use crate::atlas::{Atlas, Region, Wanted};
 use crate::scenery::{Detail, SceneryPainter};
@@ -23,6 +24,8 @@ enum Mode {
     Slice,
 }
 
+/// Of the different pictures in one frame.
+const MAX_FRAME_PIXELS: u64 = 1 << 28;
 /// No vector picture is rasterised larger than this a side.
 const MAX_RASTER: f32 = 4096.0;
 /// A backdrop fills this share of the view, or of a million pixels if the view has fewer.
@@ -70,6 +73,21 @@ fn raster_size(picture: &Picture, magnified: Vec2, window: f32, limit: u32) -> U
     };
     let limit = if picture.is_pixels() { limit as f32 } else { MAX_RASTER.min(limit as f32) };
     (picture.size * scale).round().max(Vec2::ONE).min(Vec2::splat(limit)).as_uvec2()
+}
+
+/// Halves every size until the pictures of one frame fit.
+fn keep_to_budget(styles: &[Style], rasters: &mut [UVec2]) {
+    let area = |size: &UVec2| size.as_u64vec2().element_product();
+    let area_of_distinct = |rasters: &[UVec2]| {
+        let sized = styles.iter().zip(rasters).filter_map(|(style, size)| match &style.paint {
+            Paint::Picture(picture, _) => Some((picture.hash, *size)),
+            _ => None,
+        });
+        FxHashSet::from_iter(sized).iter().map(|(_, size)| area(size)).sum::<u64>()
+    };
+    while rasters.iter().map(area).sum::<u64>() > MAX_FRAME_PIXELS && area_of_distinct(rasters) > MAX_FRAME_PIXELS {
+        rasters.iter_mut().for_each(|size| *size = (*size + 1) / 2);
+    }
 }
 
 fn corners(min: Vec2, max: Vec2) -> Vec4 {
@@ -129,7 +147,8 @@ impl Painter {
             )
         };
         let styles = &list.styles[..list.styles.len().min(STYLES_PER_ROW * limits.max_texture_dimension_2d as usize)];
-        let rasters: Vec<UVec2> = styles.iter().map(raster).collect();
+        let mut rasters: Vec<UVec2> = styles.iter().map(raster).collect();
+        keep_to_budget(styles, &mut rasters);
         self.atlas.begin_frame(gpu);
         let pictures = styles.iter().zip(&rasters).filter_map(|(style, size)| {
             let Paint::Picture(picture, source) = &style.paint else { return None };

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use reprise_packages::{File, Origin, Package, Problem};
 
-use crate::container::{self, Stored, about};
+use crate::container::{self, Stored};
+use crate::disk::{self, about};
 
 /// A program with a cartridge ends with the cartridge's length in 8 bytes, and these.
 const MARK: &[u8; 8] = b"REPRISEx";
@@ -63,13 +64,16 @@ impl Cartridge {
     }
 
     /// Writes a copy of the program `runtime` that holds this cartridge, in place of any that it had.
-    pub fn write_program(&self, runtime: &Path, path: &Path) -> Result<(), Problem> {
+    /// A file in the way that is no program is set aside, and its new name is returned.
+    pub fn write_program(&self, runtime: &Path, path: &Path) -> Result<Option<PathBuf>, Problem> {
         let unreadable = |error| about(runtime, format!("cannot read it: {error}"));
         let (program, bytes) = (std::fs::read(runtime).map_err(unreadable)?, self.to_bytes());
         if !program.windows(MARK.len()).any(|window| window == MARK) {
             return Err(about(runtime, "the file is not a Reprise program that can hold a game"));
         }
         let (own, _) = split(&mut std::io::Cursor::new(&program)).map_err(unreadable)?;
-        container::replace(path, &[&program[..own as usize], &bytes, &(bytes.len() as u64).to_le_bytes(), MARK])
+        let copy = disk::make_way(path, &program[..2])?;
+        disk::replace(path, &[&program[..own as usize], &bytes, &(bytes.len() as u64).to_le_bytes(), MARK])
+            .map(|()| copy)
     }
 }

@@ -3,14 +3,15 @@
 //! `REPRISE`, a letter for the sort, the version in 4 bytes, and the XXH3 of the rest in 8, all little-endian.
 //! The rest is postcard, compressed as one LZ4 block after its length in 4 bytes.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use reprise_packages::Problem;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::disk::{about, replace};
 
 const MAGIC: &[u8] = b"REPRISE";
 const MAX_BYTES: usize = 2 << 30;
@@ -26,12 +27,13 @@ const SORTS: [(u8, &str); 5] = [
 pub(crate) trait Stored: Serialize + DeserializeOwned {
     /// One of [`SORTS`].
     const SORT: u8;
-    /// Rises with each change of the format, and `read` then gains a migration from the one before.
+    /// Rises with each change of the format.
     const VERSION: u32;
-}
 
-pub(crate) fn about(path: &Path, message: impl ToString) -> Problem {
-    Problem::new(message).in_file("", &path.display().to_string())
+    /// Reads the packed contents of a file of an earlier version.
+    fn migrate(_version: u32, _packed: &[u8]) -> Option<Self> {
+        None
+    }
 }
 
 pub(crate) fn pack(value: &impl Serialize) -> Vec<u8> {
@@ -61,10 +63,9 @@ pub(crate) fn decode<T: Stored>(bytes: &[u8]) -> Result<T, String> {
             T::VERSION
         ));
     }
-    let intact = rest
-        .split_first_chunk()
-        .filter(|(sum, rest)| version == T::VERSION && u64::from_le_bytes(**sum) == xxh3_64(rest));
-    intact.and_then(|(_, rest)| unpack(rest)).ok_or_else(cut_short)
+    let intact = rest.split_first_chunk().filter(|(sum, packed)| u64::from_le_bytes(**sum) == xxh3_64(packed));
+    let (_, packed) = intact.ok_or_else(cut_short)?;
+    if version == T::VERSION { unpack(packed) } else { T::migrate(version, packed) }.ok_or_else(cut_short)
 }
 
 pub(crate) fn read<T: Stored>(path: &Path) -> Result<T, Problem> {
@@ -79,17 +80,6 @@ pub(crate) fn read<T: Stored>(path: &Path) -> Result<T, Problem> {
     decode(&bytes.map_err(|error| about(path, format!("cannot read it: {error}")))?).map_err(|cause| about(path, cause))
 }
 
-/// Replaces a file in one step: a kill at any moment leaves the old contents or the new.
-pub(crate) fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), Problem> {
-    let write = || {
-        path.parent().filter(|parent| !parent.as_os_str().is_empty()).map(std::fs::create_dir_all).transpose()?;
-        let mut file = AtomicWriteFile::open(path)?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
-        file.commit()
-    };
-    write().map_err(|error| about(path, format!("cannot write it: {error}")))
-}
-
 pub(crate) fn encode<T: Stored>(value: &T) -> Vec<u8> {
     let packed = pack(value);
     [MAGIC, &[T::SORT], &T::VERSION.to_le_bytes(), &xxh3_64(&packed).to_le_bytes(), &packed].concat()
@@ -97,21 +87,4 @@ pub(crate) fn encode<T: Stored>(value: &T) -> Vec<u8> {
 
 pub(crate) fn write<T: Stored>(path: &Path, value: &T) -> Result<(), Problem> {
     replace(path, &[&encode(value)])
-}
-
-/// Clears the way for a new file: one there that `read` refuses must first be safely set aside.
-pub(crate) fn spare_if_damaged<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T, Problem>) -> Result<(), Problem> {
-    (path.exists() && read(path).is_err()).then(|| set_aside(path)).transpose().map(drop)
-}
-
-/// As [`write`], for a file that Reprise keeps up to date without being asked.
-pub(crate) fn update<T: Stored>(path: &Path, value: &T) -> Result<(), Problem> {
-    spare_if_damaged(path, read::<T>).and_then(|()| write(path, value))
-}
-
-/// Copies a file that is about to be replaced to a name made from its contents, and returns that.
-pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, Problem> {
-    let bytes = std::fs::read(path).map_err(|error| about(path, format!("cannot read it: {error}")))?;
-    let copy = path.with_added_extension(format!("{:08x}.old", xxh3_64(&bytes) as u32));
-    replace(&copy, &[&bytes]).map(|()| copy)
 }

@@ -69,8 +69,8 @@ pub enum Report {
     ModOff(String),
     /// New code is running.
     Reloaded,
-    /// `store.set` was called.
-    StoreChanged,
+    /// `store.set` has changed these keys, some perhaps to `nil`.
+    StoreChanged(Store),
     /// The shell asks for something.
     Request(Plain),
     /// A new run has begun.
@@ -101,15 +101,26 @@ pub struct Game {
     pub(crate) recording: Recording,
     pub(crate) fault: Option<Problem>,
     pub(crate) reports: Vec<Report>,
+    /// The hashes of the saves that it has gone on from or made.
+    pub(crate) saves: Vec<u64>,
+    /// The last that is known of each package's store. A VM gets only those of the packages that are on.
+    stores: Store,
     stage: Rc<RefCell<Stage>>,
 }
 
 impl Game {
     /// Loads and starts a game. If that fails it has a [`Self::fault`], and [`Self::reload`] tries again.
     pub fn new(program: Rc<Program>, start: Start, setup: Setup) -> Self {
-        let recording = Recording::new(start, &program);
-        let (history, stage) = Default::default();
-        let mut game = Self { program, vm: None, setup, history, recording, fault: None, reports: Vec::new(), stage };
+        Self::with_stores(program, start, setup, Store::new())
+    }
+
+    /// As [`Self::new`], for a player who has stores. Each package gets its own when it starts, then or later.
+    pub fn with_stores(program: Rc<Program>, start: Start, setup: Setup, stores: Store) -> Self {
+        let is_start_given = matches!(&start, Start::Fresh { value, .. } if *value != Plain::Nil);
+        let recording = Recording { is_start_given, ..Recording::new(start, &program) };
+        let (history, reports, saves, stage) = Default::default();
+        let mut game =
+            Self { program, vm: None, setup, history, recording, fault: None, reports, saves, stores, stage };
         game.begin();
         game
     }
@@ -118,19 +129,35 @@ impl Game {
         Vm::load(program, &self.stage, options)
     }
 
+    /// `store` with what is known of each package that is on and has none there, and without those that are off.
+    fn store_for(&self, program: &Program, mut store: Store) -> Store {
+        for (id, own) in &self.stores {
+            if program.has(id) {
+                store.entry(id.clone()).or_insert_with(|| own.clone());
+            } else {
+                store.remove(id);
+            }
+        }
+        store
+    }
+
     fn begin(&mut self) {
         let begun = self.switching_off_failures(self.program.clone(), |game, vm| match &game.recording.start {
-            Start::Fresh { seed, value, store } => vm.begin(*seed, value.clone(), store.clone()),
+            Start::Fresh { seed, value, store } => {
+                vm.begin(*seed, value.clone(), game.store_for(vm.program(), store.clone()))
+            }
             Start::From(snapshot) => vm.restore(snapshot),
         });
         let Some((vm, snapshot)) = begun else { return };
         self.history = History::new(Inputs::starting_after(snapshot.tick));
-        let start = if let Start::From(_) = self.recording.start {
-            Start::From(snapshot.clone())
-        } else {
-            self.recording.start.clone()
+        let start = match self.recording.start.clone() {
+            Start::From(_) => Start::From(snapshot.clone()),
+            Start::Fresh { seed, value, store } => {
+                Start::Fresh { seed, value, store: self.store_for(vm.program(), store) }
+            }
         };
-        self.recording = Recording::new(start, vm.program());
+        let (is_start_given, settings) = (self.recording.is_start_given, vm.chosen_settings());
+        self.recording = Recording { is_start_given, settings, ..Recording::new(start, vm.program()) };
         self.recording.note_versions(&snapshot.blueprint.versions);
         self.recording.note_hash(snapshot.tick, snapshot.hash());
         self.adopt(vm, &snapshot);
@@ -154,7 +181,10 @@ impl Game {
         self.reports.extend(output.prints.into_iter().map(Report::Print));
         self.reports.extend(output.warnings.into_iter().map(Report::Warning));
         self.reports.extend(output.requests.into_iter().map(Report::Request));
-        self.reports.extend(output.store_changed.then_some(Report::StoreChanged));
+        if !output.store_changes.is_empty() {
+            crate::stores::apply(&output.store_changes, &mut self.stores);
+            self.reports.push(Report::StoreChanged(output.store_changes));
+        }
         output.restart
     }
 
@@ -164,10 +194,18 @@ impl Game {
             self.program = program;
             return self.begin();
         };
-        let before = match vm.snapshot() {
+        let is_out_of_step = self.stores.keys().any(|id| program.has(id) != vm.store().contains_key(id));
+        let mut before = match vm.snapshot() {
             Ok(snapshot) => snapshot,
             Err(failure) => return self.recover_unsavable(failure),
         };
+        let fit = |store: &mut Store| {
+            *store = self.store_for(&program, std::mem::take(store));
+            true
+        };
+        if is_out_of_step && let Err(problem) = before.edit_store(fit) {
+            return self.halt(problem);
+        }
         if let Some((vm, snapshot)) = self.switching_off_failures(program, |_, vm| vm.restore(&before)) {
             self.reports.push(Report::Reloaded);
             self.adopt_as_new_start(vm, snapshot);
@@ -180,8 +218,13 @@ impl Game {
         self.fault = Some(problem);
     }
 
-    /// Begins a new run of the same code, with the same store.
-    pub fn restart(&mut self, seed: u64, value: Plain) {
+    /// Gives this run up, and begins another of the same code, with the same store.
+    pub fn restart(&mut self, seed: u64) {
+        self.saves.clear();
+        self.begin_again(seed, Plain::Nil);
+    }
+
+    fn begin_again(&mut self, seed: u64, value: Plain) {
         let store = self.vm.take().map(|vm| vm.store().clone()).unwrap_or_default();
         self.collect_keyframe(true);
         self.recording = Recording::new(Start::Fresh { seed, value, store }, &self.program);
@@ -248,7 +291,7 @@ impl Game {
             };
             hash.inspect(|hash| self.recording.note_hash(tick, *hash));
             if let Some((seed, value)) = hash.zip(restart) {
-                self.restart(seed, value);
+                self.begin_again(seed, value);
             }
         }
     }
@@ -271,6 +314,7 @@ impl Game {
         self.reports.extend(faults);
         self.collect_output();
         if let Some(failure) = drawn.err().filter(|_| self.fault.is_none()) {
+            let failure = self.explain_drawing(failure);
             self.deal_with(failure, None, true);
         }
     }

@@ -1,21 +1,20 @@
 //! The user's data folder, and the files in it.
 
+use std::fs::{self, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use reprise_packages::Problem;
-use reprise_script::Store;
 
-use crate::Cartridge;
-use crate::container::{self, Stored};
+use crate::{Cartridge, disk};
 
 /// The folder in a phone's data that `reprise dev --android` pushes to. Its file `launch` lists the ids of a game
 /// and its mods, each of which is a zip there.
 pub const PUSHED: &str = "dev";
 
-impl Stored for Store {
-    const SORT: u8 = b'd';
-    const VERSION: u32 = 1;
-}
+/// Another process holds the lock only for one write, unless it has been stopped in that.
+const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
 /// `$REPRISE_HOME`, or the platform's data folder. Nothing is made until something is written.
 #[derive(Clone)]
@@ -44,7 +43,7 @@ impl Home {
 
     /// Replaces a file in it in one step.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Problem> {
-        container::replace(&self.path(name), &[bytes])
+        disk::replace(&self.path(name), &[bytes])
     }
 
     /// The text of a note that was left for the next start. The note is then gone.
@@ -52,14 +51,23 @@ impl Home {
         std::fs::read_to_string(self.path(name)).ok().filter(|_| std::fs::remove_file(self.path(name)).is_ok())
     }
 
-    /// What a game and its mods have put in `store`. A file that cannot be read is set aside and reported.
-    pub fn read_store(&self, game: &str) -> (Store, Option<Problem>) {
-        read_or_set_aside(&self.path(format!("stores/{game}.store")), container::read)
-    }
-
-    /// Keeps it for the next run.
-    pub fn write_store(&self, game: &str, store: &Store) -> Result<(), Problem> {
-        container::update(&self.path(format!("stores/{game}.store")), store)
+    /// Keeps every other process from changing a file in it, until the result is dropped. To read, change and
+    /// write a file under it loses none of their writes. It must not be taken twice.
+    pub(crate) fn lock(&self) -> Result<fs::File, Problem> {
+        let (path, start) = (self.path("lock"), Instant::now());
+        let lock = || {
+            fs::create_dir_all(&self.0)?;
+            let file = fs::File::options().create(true).append(true).read(true).open(&path)?;
+            while let Err(TryLockError::WouldBlock) = file.try_lock() {
+                if start.elapsed() > LOCK_PATIENCE {
+                    return Err(io::Error::other("another Reprise is holding it"));
+                }
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            // Where the file system has no locks, to write without one is better than not to write.
+            Ok(file)
+        };
+        lock().map_err(|error| disk::about(&path, format!("cannot write it: {error}")))
     }
 }
 
@@ -71,7 +79,7 @@ pub(crate) fn read_or_set_aside<T: Default>(
     match path.exists().then(|| read(path)).transpose() {
         Ok(value) => (value.unwrap_or_default(), None),
         Err(problem) => {
-            let kept = container::set_aside(path).map(|copy| format!("it is kept as {}", copy.display()));
+            let kept = disk::set_aside(path).map(|copy| format!("it is kept as {}", copy.display()));
             (T::default(), Some(problem.help(kept.ok())))
         }
     }

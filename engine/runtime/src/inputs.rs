@@ -63,6 +63,14 @@ impl Inputs {
         unpacked.as_ref()?.1.get(index % BLOCK).cloned()
     }
 
+    /// Whether it has all of another's inputs, for the same ticks.
+    pub fn starts_with(&self, earlier: &Self) -> bool {
+        let packed = earlier.end().saturating_sub(earlier.recent.len() as Tick);
+        self.after == earlier.after
+            && self.blocks.iter().take(earlier.blocks.len()).eq(&earlier.blocks)
+            && (packed..earlier.end()).all(|tick| self.get(tick + 1) == earlier.get(tick + 1))
+    }
+
     /// Forgets every input after `tick`.
     pub fn truncate(&mut self, tick: Tick) {
         let kept = tick.saturating_sub(self.after) as usize;

@@ -1,14 +1,17 @@
 //! A running game: its input, its history, reloading, saves and replays, and what an error does.
 
+mod blame;
 mod bundle;
 mod cartridge;
 mod container;
+mod disk;
 mod game;
 mod history;
 mod home;
 mod inputs;
 mod library;
 mod live;
+mod migrations;
 mod preferences;
 mod recordings;
 mod recovery;
@@ -16,12 +19,14 @@ mod replay;
 mod save;
 mod scores;
 mod shelf;
+mod stores;
 #[cfg(test)]
 mod tests;
 mod twin;
 
 pub use bundle::{bundled, licences};
 pub use cartridge::Cartridge;
+pub use disk::make_way;
 pub use game::{Game, OnError, Report, Setup, Start};
 pub use home::{Home, PUSHED};
 pub use library::Library;
@@ -31,6 +36,7 @@ pub use recordings::Recorded;
 pub use replay::{Playback, Replay, Verdict};
 pub use save::Save;
 pub use scores::{Entry, Leaderboard};
+pub use stores::Stores;
 pub use twin::Twin;
 
 /// The real time that a tick stands for.

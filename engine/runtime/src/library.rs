@@ -91,9 +91,9 @@ impl Library {
     /// A package of that id for `other` to go with: in a folder of that name near it, or installed or bundled.
     pub fn find_near(&self, id: &str, other: &Package) -> Result<Arc<Package>, Problem> {
         let (Origin::Path(path), true) = (&other.origin, Manifest::is_valid_id(id)) else { return self.by_id(id) };
-        let siblings =
-            path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten().map(|entry| entry.path()).take(200);
-        let places = [path.with_file_name(id), path.join("../../games").join(id)].into_iter();
+        let around = if path.is_dir() { path.join("..") } else { path.with_file_name(".") };
+        let siblings = around.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).take(200);
+        let places = [around.join(id), around.join("../games").join(id)].into_iter();
         let open = |place: PathBuf| {
             place.join(Manifest::FILE).exists().then(|| Package::open(&place).ok())?.filter(|it| it.id() == id)
         };

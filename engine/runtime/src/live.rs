@@ -47,10 +47,9 @@ fn is_same(old: &Package, new: &Package) -> bool {
 impl LiveFiles {
     /// Starts to watch a program's packages.
     pub fn new(program: &Program) -> Result<Self, Problem> {
-        let paths = program
-            .packages()
-            .iter()
-            .filter_map(|package| if let Origin::Path(path) = &package.origin { Some(path.clone()) } else { None });
+        let paths = program.packages().iter().filter_map(|package| {
+            if let Origin::Path(path) = &package.origin { path.canonicalize().ok() } else { None }
+        });
         Ok(Self { watcher: Watcher::new(paths.collect())?, packages: program.packages().to_vec(), deadline: None })
     }
 

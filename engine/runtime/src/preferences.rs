@@ -6,9 +6,10 @@ use std::path::Path;
 use reprise_packages::{File, Problem, read_toml};
 use reprise_script::{Action, Choices, Plain};
 use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
 
 use crate::Home;
-use crate::container::{about, replace, spare_if_damaged};
+use crate::disk::{about, replace, spare};
 use crate::home::read_or_set_aside;
 
 const FILE: &str = "settings.toml";
@@ -36,7 +37,33 @@ fn read(path: &Path) -> Result<Preferences, Problem> {
     let mut it = read.map_err(|problem| problem.in_file("", &path.display().to_string()))?;
     it.version = VERSION;
     it.keep_in_range();
+    it.written = Some(it.table()?);
     Ok(it)
+}
+
+/// Makes in `theirs` each change that leads from `before` to `own`. The list of mods is a set; any other is one value.
+fn merge(before: &Table, own: &Table, theirs: &mut Table) {
+    let nothing = Table::new();
+    for key in BTreeSet::from_iter(before.keys().chain(own.keys())) {
+        let (was, now) = (before.get(key), own.get(key));
+        match (now, theirs.get_mut(key)) {
+            _ if was == now => {}
+            (Some(Value::Table(_)) | None, Some(Value::Table(inner))) => {
+                let [was, now] = [was, now].map(|value| value.and_then(Value::as_table).unwrap_or(&nothing));
+                merge(was, now, inner);
+                if inner.is_empty() {
+                    theirs.remove(key);
+                }
+            }
+            (Some(Value::Array(now)), Some(Value::Array(list))) if key == "mods" && own.contains_key("version") => {
+                let was = was.and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+                list.retain(|id| now.contains(id) || !was.contains(id));
+                list.extend(now.iter().filter(|id| !was.contains(id)).cloned());
+            }
+            (Some(now), _) => _ = theirs.insert(key.clone(), now.clone()),
+            (None, _) => _ = theirs.remove(key),
+        }
+    }
 }
 
 /// The player's choices.
@@ -67,6 +94,9 @@ pub struct Preferences {
     /// The controls of each action that has been rebound, by game and action.
     #[serde(deserialize_with = "bindings")]
     pub bindings: Bindings,
+    /// These choices when they were last read or written. `None` stands for the defaults.
+    #[serde(skip)]
+    written: Option<Table>,
 }
 
 impl Default for Preferences {
@@ -85,6 +115,7 @@ impl Default for Preferences {
             mods,
             choices,
             bindings,
+            written: None,
         }
     }
 }
@@ -95,10 +126,23 @@ impl Preferences {
         read_or_set_aside(&home.path(FILE), read)
     }
 
-    /// Writes them.
-    pub fn write(&self, home: &Home) -> Result<(), Problem> {
-        spare_if_damaged(&home.path(FILE), read)?;
-        replace(&home.path(FILE), &[toml::to_string(self).map_err(Problem::new)?.as_bytes()])
+    fn table(&self) -> Result<Table, Problem> {
+        Table::try_from(self).map_err(Problem::new)
+    }
+
+    /// Writes those that have changed since they were read or written, over what the file holds by now.
+    pub fn write(&mut self, home: &Home) -> Result<(), Problem> {
+        let (path, own, _lock) = (home.path(FILE), self.table()?, home.lock()?);
+        let before = self.written.clone().map_or_else(|| Self::default().table(), Ok)?;
+        let found = read(&path).ok().and_then(|found| found.written);
+        let has_comments = || std::fs::read(&path).is_ok_and(|bytes| bytes.contains(&b'#'));
+        spare(&path, || found.is_some() && !has_comments())?;
+        let mut merged = found.unwrap_or_else(|| before.clone());
+        merge(&before, &own, &mut merged);
+        let merged: Self = merged.try_into().map_err(Problem::new)?;
+        replace(&path, &[toml::to_string(&merged).map_err(Problem::new)?.as_bytes()])?;
+        self.written = Some(own);
+        Ok(())
     }
 
     /// Each setting that is a number, with its name and its range.

@@ -6,14 +6,14 @@ use std::time::SystemTime;
 use reprise_packages::Problem;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::container::pack;
-use crate::{Home, Replay};
+use crate::container::{self, pack};
+use crate::{Home, Replay, disk};
 
 /// How many recent runs of each game are kept.
 const RECENT: usize = 12;
 /// A run of fewer ticks is not worth a place.
 const SHORTEST: usize = 30;
-/// How many files of each folder are offered.
+/// How many files of each folder are offered, and how many that lead to errors are kept.
 const LISTED: usize = 40;
 
 /// A replay that can be watched.
@@ -31,24 +31,39 @@ pub struct Recorded {
 impl Home {
     /// The replays in one of its folders, the newest first.
     fn replays_in(&self, folder: &str) -> Vec<(SystemTime, PathBuf)> {
-        let files = self.path(folder).read_dir().into_iter().flatten().flatten();
-        let mut files: Vec<_> =
-            files.filter_map(|it| Some((it.metadata().ok()?.modified().ok()?, it.path()))).collect();
-        files.retain(|(_, path)| path.extension().is_some_and(|ending| ending == "replay"));
-        files.sort_by(|a, b| b.cmp(a));
-        files
+        disk::newest_first(&self.path(folder), |name| name.ends_with(".replay"))
     }
 
-    /// Keeps a run among its game's recent ones, in place of an earlier part of the same run.
-    pub fn keep_recent(&self, game: &str, replay: &Replay) -> Result<(), Problem> {
+    /// Deletes all but that many of a folder's replays, the oldest first.
+    fn keep_newest(&self, folder: &str, count: usize) {
+        disk::discard(self.replays_in(folder).into_iter().skip(count).map(|(_, path)| path));
+    }
+
+    /// Writes a replay as `NAME-N.replay`: in place of an earlier part of the same run, or else under a free number.
+    fn add_replay(&self, name: &str, replay: &Replay) -> Result<PathBuf, Problem> {
+        let mut paths = (1..).map(|number| self.path(format!("{name}-{number}.replay")));
+        let is_free = |path: &PathBuf| !path.exists() || Replay::read(path).is_ok_and(|other| replay.continues(&other));
+        let path = paths.find(is_free).unwrap_or_default();
+        container::write(&path, replay).map(|()| path)
+    }
+
+    /// Keeps a run among its game's recent ones.
+    pub fn keep_recent(&self, game: &str, replay: Replay) -> Result<(), Problem> {
         if replay.span().count() < SHORTEST {
             return Ok(());
         }
-        replay.write(&self.path(format!("recent/{game}/{:016x}.replay", xxh3_64(&pack(replay.start())))))?;
-        // One that stays behind only takes up room.
-        let old = self.replays_in(&format!("recent/{game}")).into_iter().skip(RECENT);
-        old.for_each(|(_, path)| _ = std::fs::remove_file(path));
+        let (replay, _lock) = (replay.anonymised(), self.lock()?);
+        self.add_replay(&format!("recent/{game}/{:016x}", xxh3_64(&pack(replay.start()))), &replay)?;
+        self.keep_newest(&format!("recent/{game}"), RECENT);
         Ok(())
+    }
+
+    /// Keeps a run that leads to a script error. Returns its file.
+    pub fn keep_error(&self, game: &str, replay: Replay) -> Result<PathBuf, Problem> {
+        let (replay, _lock) = (replay.anonymised(), self.lock()?);
+        let path = self.add_replay(&format!("errors/{game}-{:08x}", xxh3_64(&pack(&replay)) as u32), &replay)?;
+        self.keep_newest("errors", LISTED);
+        Ok(path)
     }
 
     /// Those of one game that can be read.

@@ -1,15 +1,11 @@
 //! What a script error does: back to the end of the last good tick, and then a mod goes or the game waits.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
-use reprise_packages::{Package, Problem};
 use reprise_script::{Failure, Input, Options, Program, Snapshot, Tick, Vm};
 
+use crate::blame::blame_by_experiment;
 use crate::{Game, OnError, Replay, Report};
-
-/// A mod is to blame for a full world or memory if to drop it frees this share of the cap.
-const RELIEF: f64 = 0.2;
 
 impl Game {
     /// The program without the mod that is to blame, if mods are to be switched off.
@@ -45,6 +41,11 @@ impl Game {
                 failure =
                     attempt(Options { careful: true, ..self.setup.options }).err().map_or(failure, |(exact, _)| exact);
             }
+            let works = |rest: &Rc<Program>| {
+                self.load(rest, self.setup.options)
+                    .is_ok_and(|mut vm| prepare(self, &mut vm).is_ok() && vm.snapshot().is_ok())
+            };
+            failure = blame_by_experiment(&program, failure, works);
             self.reports.push(Report::Error(failure.problem.clone(), None));
             let Some(rest) = self.without_culprit(&program, &failure) else {
                 self.show_last_words(prints);
@@ -76,53 +77,13 @@ impl Game {
         let earlier =
             [0, 2, 16].map(|ticks| good.saturating_sub(ticks)).into_iter().filter(|tick| *tick > last_keyframe);
         self.vm = earlier.chain([last_keyframe]).find_map(|tick| self.rebuild(tick, self.setup.options).ok());
-        failure = self.games_own_failure(&failure, input).unwrap_or(failure);
-        failure = self.greediest_mod(&failure, input).unwrap_or(failure);
+        failure = self.explain_tick(failure, input);
         let (replay, is_cap) = (self.replay_until(good + 1), failure.is_cap);
         self.deal_with(failure, replay, is_cap);
         if self.fault.is_some() {
             self.show_last_words(prints);
             self.history.forget_after(self.now(), false);
         }
-    }
-
-    /// Plays a tick from a snapshot under other code, in a VM of its own. `None` if it does not get as far as the tick.
-    fn trial(&self, program: &Rc<Program>, before: &Snapshot, input: &Input) -> Option<Result<Vm, Failure>> {
-        let mut vm = self.load(program, self.setup.options).ok()?;
-        vm.restore(before).ok()?;
-        Some(vm.tick(input).map(|()| vm))
-    }
-
-    /// If the tick fails at the same place in the game without the mod that is blamed, the fault is the game's.
-    fn games_own_failure(&mut self, failure: &Failure, input: &Input) -> Option<Failure> {
-        let (place, before) = (failure.place_in_game.as_ref()?, self.snapshot().ok()?);
-        let played = self.trial(&Rc::new(self.program.without(&failure.problem.package)), &before, input)?;
-        played.err().filter(|without| without.problem.place() == *place)
-    }
-
-    /// When something shared has run out, the mod without which the tick plays with much more room, found by halving.
-    fn greediest_mod(&mut self, failure: &Failure, input: &Input) -> Option<Failure> {
-        let program = self.program.clone();
-        let has_other_suspect = program.mods().iter().any(|it| it.id() != failure.problem.package);
-        // A mod can also use up the tick's time in the engine, where none of its code is on the stack.
-        let is_shared = failure.is_exhaustion() || (failure.is_cap && failure.problem.package == program.game().id());
-        let before = (is_shared && has_other_suspect).then(|| self.snapshot().ok())??;
-        let fullness_without = |gone: &[Arc<Package>]| {
-            let rest = gone.iter().fold(program.clone(), |rest, it| Rc::new(rest.without(it.id())));
-            self.trial(&rest, &before, input).and_then(Result::ok).map_or(1.0, |vm| vm.fullness())
-        };
-        let mut suspects = Some(program.mods()).filter(|all| fullness_without(all) < 1.0 - RELIEF)?;
-        while suspects.len() > 1 {
-            // To drop an early mod also drops the later ones that need it, so a tie goes to those.
-            let (early, late) = suspects.split_at(suspects.len() / 2);
-            suspects = if fullness_without(early) < fullness_without(late) - RELIEF / 2.0 { early } else { late };
-        }
-        let is_another = suspects[0].id() != failure.problem.package;
-        (is_another && fullness_without(suspects) < fullness_without(&[]) - RELIEF).then(|| {
-            let help = "without this mod, the tick plays within the limits".to_string();
-            let problem = Problem::new(&failure.problem.message).in_file(suspects[0].id(), "").help(help);
-            Failure { is_cap: true, ..problem.into() }
-        })
     }
 
     /// Reports a failure, with the game at the end of the last good tick. `is_unrepeatable` is for one that

@@ -1,31 +1,44 @@
 //! Replays: which packages, how the run began, every input, and hashes to check it by.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use reprise_packages::{Origin, Package, Problem};
-use reprise_script::{Choices, Finish, Program, Tick, Version};
+use reprise_packages::{Manifest, Origin, Package, Problem};
+use reprise_script::{Choices, Finish, Program, Store, Tick, Version};
 use serde::{Deserialize, Serialize};
 
-use crate::container::{self, Stored};
+use crate::container::{self, Stored, pack};
 use crate::inputs::Inputs;
-use crate::{Game, Library, Setup, Start};
+use crate::migrations::Replay1;
+use crate::{Game, Home, Library, Setup, Start, disk};
+
+/// What each version of the rules of play, from 2 on, has changed in what the same inputs do.
+const CHANGES_OF_RULES: [&str; 1] = [
+    "loops over a table that changes on the way, cells of a CSV such as 007, and calls that fail within pcall now act otherwise",
+];
+const RULES: u32 = CHANGES_OF_RULES.len() as u32 + 1;
 
 /// What a replay of the run so far needs besides its inputs.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Recording {
     pub start: Start,
     /// Where the game and each mod came from.
-    origins: Vec<(String, Origin)>,
-    choices: Choices,
+    pub origins: Vec<(String, Origin)>,
+    pub choices: Choices,
     /// Empty until the game has started.
-    versions: Vec<Version>,
+    pub versions: Vec<Version>,
     /// Mods switched off for what a replay would not meet, each with the last tick that it played.
     pub stops: Vec<(Tick, String)>,
-    hashes: Vec<(Tick, u64)>,
+    pub hashes: Vec<(Tick, u64)>,
     /// One for each tick from the start on, or none.
-    pulses: Vec<u16>,
+    pub pulses: Vec<u16>,
+    /// The version of the rules of play, from 1.
+    pub rules: u32,
+    /// Whether its start value came from outside, and not from `world.restart`.
+    pub is_start_given: bool,
+    /// Each setting that is not at its default, as `package.name=value`.
+    pub settings: Vec<String>,
 }
 
 impl Recording {
@@ -34,8 +47,8 @@ impl Recording {
             program.packages()[1..].iter().map(|package| (package.id().into(), package.origin.clone())).collect();
         let versions =
             if let Start::From(snapshot) = &start { snapshot.blueprint.versions.clone() } else { Vec::new() };
-        let (stops, hashes, pulses) = Default::default();
-        Self { start, origins, choices: program.choices.clone(), versions, stops, hashes, pulses }
+        let (choices, (stops, hashes, pulses, settings)) = (program.choices.clone(), Default::default());
+        Self { start, origins, choices, versions, stops, hashes, pulses, rules: RULES, is_start_given: false, settings }
     }
 
     pub fn first_tick(&self) -> Tick {
@@ -73,7 +86,11 @@ pub struct Replay {
 
 impl Stored for Replay {
     const SORT: u8 = b'r';
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+
+    fn migrate(version: u32, packed: &[u8]) -> Option<Self> {
+        container::unpack::<Replay1>(packed).filter(|_| version == 1).map(Self::from)
+    }
 }
 
 impl Game {
@@ -117,9 +134,60 @@ impl Replay {
         container::read(path)
     }
 
-    /// Writes it.
-    pub fn write(&self, path: &Path) -> Result<(), Problem> {
-        container::write(path, self)
+    /// Writes it. A file in the way that is not an earlier part of the same run is set aside, and its new name is returned.
+    pub fn write(&self, path: &Path) -> Result<Option<PathBuf>, Problem> {
+        let copy = disk::spare(path, || Self::read(path).is_ok_and(|earlier| self.continues(&earlier)))?;
+        container::write(path, self).map(|()| copy)
+    }
+
+    /// Whether it plays all that another does, and perhaps more.
+    pub(crate) fn continues(&self, earlier: &Self) -> bool {
+        let [own, other] = [self, earlier].map(|it| &it.recording);
+        own.versions == other.versions
+            && own.settings == other.settings
+            && pack(&own.start) == pack(&other.start)
+            && self.inputs.starts_with(&earlier.inputs)
+    }
+
+    /// It with nothing of the player's that it does not need: no path, and no store or setting of a package that is off.
+    pub fn anonymised(mut self) -> Self {
+        let Recording { start, origins, choices, hashes, .. } = &mut self.recording;
+        origins.iter_mut().for_each(|(_, origin)| *origin = Origin::Bundled);
+        let is_on = |id: &String| id == "std" || origins.iter().any(|(own, _)| own == id);
+        choices.retain(|id, _| is_on(id));
+        let strip = |store: &mut Store| store.extract_if(.., |id, _| !is_on(id)).count() > 0;
+        let is_stripped = match start {
+            Start::Fresh { store, .. } => strip(store),
+            // A snapshot that cannot be read holds nothing that can.
+            Start::From(snapshot) => snapshot.edit_store(strip).unwrap_or(false),
+        };
+        // They cover the store too.
+        if is_stripped {
+            hashes.clear();
+        }
+        self
+    }
+
+    /// It with its installed packages named by id alone, and so with no path but those that were typed.
+    pub fn without_paths_in(mut self, home: &Home) -> Self {
+        for (_, origin) in &mut self.recording.origins {
+            let is_installed = |path: &Path| ["games", "mods"].iter().any(|shelf| path.starts_with(home.path(shelf)));
+            if matches!(origin, Origin::Path(path) if is_installed(path)) {
+                *origin = Origin::Bundled;
+            }
+        }
+        self
+    }
+
+    /// If it was made under other rules of play, why it may stray.
+    pub fn change_of_rules(&self) -> Option<String> {
+        match CHANGES_OF_RULES.get(self.recording.rules.saturating_sub(1) as usize..) {
+            Some([]) => None,
+            Some(changes) => {
+                Some(format!("this replay is from an older Reprise, and may stray: {}", changes.join("; ")))
+            }
+            None => Some("this replay is from a newer Reprise, whose rules of play differ, and may stray".into()),
+        }
     }
 
     /// The ids of its game and then its mods.
@@ -137,16 +205,26 @@ impl Replay {
         &self.recording.start
     }
 
-    /// Finds each of its packages: among `given`, where it was, or by its id. One that is unchanged is preferred.
-    /// A mod that is nowhere to be found is left out.
-    pub fn program(&self, library: &Library, given: &[Arc<Package>]) -> Result<Rc<Program>, Problem> {
+    /// Finds each of its packages: among `given`, where it was, or by its id. A relative path, or a folder named for
+    /// the id, is looked for from here and from `folder`. One that is unchanged is preferred. A mod that is nowhere
+    /// to be found is left out.
+    pub fn program(&self, library: &Library, given: &[Arc<Package>], folder: &Path) -> Result<Rc<Program>, Problem> {
         let find = |(id, origin): &(String, Origin)| {
-            let where_it_was =
-                if let Origin::Path(path) = origin { Package::open(path).ok().map(Arc::new) } else { None };
-            let mut found: Vec<_> =
-                where_it_was.into_iter().chain(library.by_id(id).ok()).filter(|it| it.id() == id).collect();
-            found.sort_by_key(|package| !self.recording.versions.iter().any(|version| version.hash == package.hash));
-            given.iter().find(|package| package.id() == id).or(found.first()).cloned()
+            if let Some(given) = given.iter().find(|package| package.id() == id) {
+                return Some(given.clone());
+            }
+            let open = |path: &Path| {
+                [path.into(), folder.join(path)].map(|path: PathBuf| Package::open(&path).ok().map(Arc::new))
+            };
+            let where_it_was = if let Origin::Path(path) = origin { open(path) } else { [None, None] };
+            let mut found: Vec<_> = where_it_was.into_iter().flatten().chain(library.by_id(id).ok()).collect();
+            let is_unchanged =
+                |package: &Arc<Package>| self.recording.versions.iter().any(|it| it.hash == package.hash);
+            if !found.iter().any(is_unchanged) && Manifest::is_valid_id(id) {
+                found.extend([id, "."].into_iter().flat_map(|name| open(Path::new(name))).flatten());
+            }
+            found.retain(|package| package.id() == id);
+            found.iter().find(|package| is_unchanged(package)).or(found.first()).cloned()
         };
         let (game, mods) =
             self.recording.origins.split_first().ok_or_else(|| Problem::new("the replay names no game"))?;
@@ -174,6 +252,8 @@ pub struct Playback {
     pub game: Game,
     /// How its packages differ from those that it was made with.
     pub changes: Vec<String>,
+    /// What [`Replay::change_of_rules`] says.
+    pub change_of_rules: Option<String>,
     /// How it stands so far.
     pub verdict: Verdict,
     replay: Replay,
@@ -187,8 +267,15 @@ impl Playback {
         let mut game = Game::new(program, replay.recording.start.clone(), setup);
         let blueprint = game.vm().and_then(|vm| vm.blueprint());
         let changes = blueprint.map(|now| changes(&replay.recording.versions, &now.versions)).unwrap_or_default();
-        let mut playback =
-            Self { last_checked: game.now(), game, changes, verdict: Verdict::Faithful, replay, is_over: false };
+        let mut playback = Self {
+            last_checked: game.now(),
+            game,
+            changes,
+            change_of_rules: replay.change_of_rules(),
+            verdict: Verdict::Faithful,
+            replay,
+            is_over: false,
+        };
         playback.check();
         playback
     }

@@ -8,7 +8,8 @@ use reprise_script::{Program, Snapshot, Store};
 use serde::{Deserialize, Serialize};
 
 use crate::container::{self, Stored};
-use crate::{Game, Replay, Setup, Start};
+use crate::migrations::Save1;
+use crate::{Game, Home, Replay, Setup, Start, disk};
 
 /// A game at one tick.
 #[derive(Serialize, Deserialize)]
@@ -16,19 +17,28 @@ pub struct Save {
     /// All of its state.
     pub snapshot: Snapshot,
     /// The run up to here, if it has been unbroken since tick 0. A run that goes on from it can then still be ranked.
-    run: Option<Replay>,
+    pub(crate) run: Option<Replay>,
+    /// The hashes of the saves that this run has gone on from.
+    #[serde(skip)]
+    pub(crate) ancestors: Vec<u64>,
 }
 
 impl Stored for Save {
     const SORT: u8 = b's';
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+
+    fn migrate(version: u32, packed: &[u8]) -> Option<Self> {
+        container::unpack::<Save1>(packed).filter(|_| version == 1).map(Self::from)
+    }
 }
 
 impl Save {
     /// Saves a game.
     pub fn of(game: &mut Game) -> Result<Self, Problem> {
         let run = game.replay_until(game.now()).filter(|replay| matches!(replay.start(), Start::Fresh { .. }));
-        Ok(Self { snapshot: game.snapshot()?, run })
+        let snapshot = game.snapshot()?;
+        game.saves.push(snapshot.hash());
+        Ok(Self { snapshot, run, ancestors: game.saves.clone() })
     }
 
     /// Reads a save of the game with that id.
@@ -38,7 +48,7 @@ impl Save {
         if own == game {
             Ok(save)
         } else {
-            Err(container::about(path, format!("the file is a save of {own}, not of {game}")))
+            Err(disk::about(path, format!("the file is a save of {own}, not of {game}")))
         }
     }
 
@@ -47,34 +57,78 @@ impl Save {
         self.snapshot.blueprint.versions.iter().skip(1).map(|version| version.id.as_str())
     }
 
-    /// Writes it. A file in the way that cannot be read, or that holds a package which this one lacks,
-    /// may be the only copy of something; it is set aside, and its new name is returned.
-    pub fn write(&self, path: &Path) -> Result<Option<PathBuf>, Problem> {
-        let is_covered = |old: Self| old.packages().all(|id| self.packages().any(|own| own == id));
-        let is_precious =
-            path.metadata().is_ok_and(|about| about.len() > 0) && !container::read(path).is_ok_and(is_covered);
-        let aside = is_precious.then(|| container::set_aside(path)).transpose()?;
-        container::write(path, self).map(|()| aside)
+    /// Whether it is of the same run as another, and no earlier.
+    fn descends_from(&self, earlier: &Self) -> bool {
+        let runs = self.run.as_ref().zip(earlier.run.as_ref());
+        self.ancestors.contains(&earlier.snapshot.hash()) || runs.is_some_and(|(own, other)| own.continues(other))
     }
 
-    /// Goes on from it, under the same code or other. With a `store`, that replaces the one that the save holds.
-    pub fn resume(self, program: Rc<Program>, setup: Setup, store: Option<Store>) -> Game {
-        let mut game = Game::new(program, Start::From(self.snapshot.clone()), setup);
-        if let Some(store) = store.filter(|store| game.vm().is_some_and(|vm| *vm.store() != *store)) {
-            let replace = |vm: &mut reprise_script::Vm| {
-                *vm.store() = store;
-                Ok(())
-            };
-            game.intervene(replace).unwrap_or_else(|problem| game.halt(problem));
+    /// Whether nothing is lost with another. Under other code, mods or settings, a merge or "migrate" may have dropped
+    /// something that only the earlier one holds.
+    fn covers(&self, earlier: &Self) -> bool {
+        self.descends_from(earlier) && self.snapshot.blueprint.hash() == earlier.snapshot.blueprint.hash()
+    }
+
+    /// Writes it. A file in the way that may be the only copy of something is set aside, and its new name is returned.
+    pub fn write(&self, path: &Path) -> Result<Option<PathBuf>, Problem> {
+        let copy = disk::spare(path, || container::read(path).is_ok_and(|earlier| self.covers(&earlier)))?;
+        container::write(path, self).map(|()| copy)
+    }
+
+    /// Goes on from it, under the same code or other. `stores` are the player's, which take the place of those it holds.
+    pub fn resume(self, program: Rc<Program>, setup: Setup, stores: Option<Store>) -> Game {
+        let mut snapshot = self.snapshot.clone();
+        if let Some(stores) = &stores {
+            // One that cannot be read is reported when it is restored.
+            snapshot.edit_store(|saved| update_store(saved, stores, &program)).ok();
         }
+        let mut game = Game::with_stores(program, Start::From(snapshot), setup, stores.unwrap_or_default());
+        game.saves.push(self.snapshot.hash());
         let is_same = |now: Snapshot| {
             now.hash() == self.snapshot.hash() && now.blueprint.versions == self.snapshot.blueprint.versions
         };
-        if let Some(run) =
+        if let Some(mut run) =
             self.run.filter(|run| run.inputs.end() == self.snapshot.tick && game.snapshot().is_ok_and(is_same))
         {
+            run.recording.settings = std::mem::take(&mut game.recording.settings);
             (game.recording, game.history.inputs) = (run.recording, run.inputs);
         }
         game
+    }
+}
+
+/// Puts the stores of a program's packages in place of those that were saved, unless they hold the same. The run is
+/// then still the one that was saved, and can be ranked. Returns whether they differ.
+fn update_store(saved: &mut Store, stores: &Store, program: &Program) -> bool {
+    let wanted = |store: &Store| {
+        let own = store.iter().filter(|(id, own)| !own.is_empty() && program.has(id));
+        own.map(|(id, own)| (id.clone(), own.clone())).collect::<Store>()
+    };
+    let differs = container::pack(&wanted(saved)) != container::pack(&wanted(stores));
+    if differs {
+        *saved = wanted(stores);
+    }
+    differs
+}
+
+impl Home {
+    /// Writes the save that Continue loads. Returns the copy of the one before, if that may hold something more.
+    pub fn keep_save(&self, game: &mut Game) -> Result<Option<PathBuf>, Problem> {
+        let mut save = Save::of(game)?;
+        save.run = save.run.map(Replay::anonymised);
+        let _lock = self.lock()?;
+        save.write(&self.save(game.program().game().id()))
+    }
+
+    /// Takes away the save of a run that has ended. That of another run stays.
+    pub fn end_save(&self, game: &mut Game) -> Result<(), Problem> {
+        let path = self.save(game.program().game().id());
+        if !path.exists() {
+            return Ok(());
+        }
+        let (end, _lock) = (Save::of(game)?, self.lock()?);
+        let Some(saved) = container::read(&path).ok().filter(|saved| end.descends_from(saved)) else { return Ok(()) };
+        disk::spare(&path, || end.covers(&saved))?;
+        std::fs::remove_file(&path).map_err(|error| disk::about(&path, format!("cannot remove it: {error}")))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use reprise_packages::{Package, Problem, load_order};
 
-use crate::container::{about, replace};
+use crate::disk::{about, replace, spare};
 use crate::{Library, Preferences};
 
 impl Library {
@@ -23,7 +23,7 @@ impl Library {
         replace(path, &[&package.to_zip()?])
     }
 
-    /// Copies a folder or a zip into the user's data, in place of any installed zip of that id.
+    /// Copies a folder or a zip into the user's data, in place of any installed zip of that id, which is set aside.
     pub fn install(&self, path: &Path) -> Result<Arc<Package>, Problem> {
         let package = Package::open(path)?;
         package.file("main.lua")?;
@@ -39,7 +39,10 @@ impl Library {
             return Err(Problem::new(format!("the id {} is taken by another sort of package", package.id())));
         }
         let shelf = if package.manifest.game.is_some() { "mods" } else { "games" };
-        Self::write_zip(&package, &self.home.path(format!("{shelf}/{}.zip", package.id()))).map(|()| Arc::new(package))
+        let (zip, place) = (package.to_zip()?, self.home.path(format!("{shelf}/{}.zip", package.id())));
+        let _lock = self.home.lock()?;
+        spare(&place, || std::fs::read(&place).is_ok_and(|earlier| earlier == zip))?;
+        replace(&place, &[&zip]).map(|()| Arc::new(package))
     }
 
     /// Deletes an installed zip. A folder is moved to `removed/` instead, since it may hold someone's own work.

@@ -55,6 +55,10 @@ impl ModelFile {
 
     /// The model, or what is wrong with it.
     pub fn decode(&self) -> Read<Model> {
+        reprise_guard::catch(|| self.read()).unwrap_or_else(|stop| Err(stop.to_string()))
+    }
+
+    fn read(&self) -> Read<Model> {
         let not_gltf = |error: gltf::Error| format!("it is not a glTF model: {error}");
         let Gltf { document, blob } = Gltf::from_slice_without_validation(self.asset.as_ref()).map_err(not_gltf)?;
         let json = document.into_json();

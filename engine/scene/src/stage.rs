@@ -15,6 +15,8 @@ use crate::{Asset, Burst, Color, DrawList, Model, Picture, Viewpoint};
 const MAX_PARTICLES: u32 = 200_000;
 /// No more sounds than this start in one tick.
 const MAX_CUES: usize = 32;
+/// Of all decoded PNG files: 1 GiB.
+const MAX_PIXELS: f32 = (1 << 28) as f32;
 /// Past this many, PNG files are left until they are needed.
 const MAX_PRELOADED_PIXELS: f32 = 4e6;
 
@@ -111,12 +113,32 @@ impl Stage {
 
     /// The decoded picture, or a placeholder and a fault.
     pub fn picture(&mut self, asset: &Asset) -> Rc<Picture> {
-        let (picture, used) = self.pictures.entry(asset.hash).or_insert_with(|| {
-            let picture = Picture::decode(asset).map_err(|cause| self.faults.push((asset.name.clone(), cause)));
-            (Rc::new(picture.unwrap_or_else(|()| Picture::placeholder(asset.hash))), 0)
-        });
-        *used = self.drawings;
-        picture.clone()
+        if let Some((picture, used)) = self.pictures.get_mut(&asset.hash) {
+            if std::mem::replace(used, self.drawings) != self.drawings {
+                self.faults.extend(picture.take_fault().map(|cause| (asset.name.clone(), cause)));
+            }
+            return picture.clone();
+        }
+        let decoded = Picture::decode(asset).and_then(|picture| self.make_room(&picture).map(|()| picture));
+        let picture = Rc::new(decoded.unwrap_or_else(|cause| {
+            self.faults.push((asset.name.clone(), cause));
+            Picture::placeholder(asset.hash)
+        }));
+        self.pictures.insert(asset.hash, (picture.clone(), self.drawings));
+        picture
+    }
+
+    /// Lets go of the pictures that are not on show, if that is what it takes to hold one more.
+    fn make_room(&mut self, newcomer: &Picture) -> Result<(), String> {
+        let pixels = |picture: &Picture| if picture.is_pixels() { picture.size.element_product() } else { 0.0 };
+        let fits = |stage: &Self| {
+            let held = stage.pictures.values().map(|(picture, _)| pixels(picture));
+            !newcomer.is_pixels() || held.sum::<f32>() + pixels(newcomer) <= MAX_PIXELS
+        };
+        if !fits(self) {
+            self.pictures.retain(|_, (picture, used)| !picture.is_pixels() || self.drawings - *used < 2);
+        }
+        if fits(self) { Ok(()) } else { Err("the PNG files on show hold more than 268 million pixels".into()) }
     }
 
     /// Plays a sound, unless this tick already plays it.
@@ -128,6 +150,9 @@ impl Stage {
 
     /// Throws particles.
     pub fn burst(&mut self, tick: Tick, burst: Burst) {
+        if burst.count == 0 {
+            return;
+        }
         self.particles += burst.count;
         self.bursts.push_back((tick, self.random.bits(), burst));
         while self.particles > MAX_PARTICLES {

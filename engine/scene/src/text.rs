@@ -207,7 +207,9 @@ impl Fonts {
     /// A glyph in white with an em of that many pixels, and where its top left corner is from its origin.
     pub fn rasterise(&mut self, glyph: GlyphKey, pixels: f32) -> Option<(Bitmap, IVec2)> {
         let (system, swash) = self.system();
-        let image = swash.get_image_uncached(system, CacheKey { font_size_bits: pixels.to_bits(), ..glyph })?;
+        let key = CacheKey { font_size_bits: pixels.to_bits(), ..glyph };
+        // A glyph that breaks the rasteriser has no ink.
+        let image = reprise_guard::catch(|| swash.get_image_uncached(system, key)).ok()??;
         let rgba = match image.content {
             SwashContent::Mask => image.data.iter().flat_map(|coverage| [*coverage; 4]).collect(),
             SwashContent::Color | SwashContent::SubpixelMask => image.data,

@@ -29,7 +29,7 @@ pub struct TileArt {
     /// How many cells are in a row.
     pub columns: usize,
     /// Row by row, each an index into `tiles`.
-    pub cells: Vec<u32>,
+    pub cells: std::sync::Arc<[u32]>,
     /// `None` is an empty cell.
     pub tiles: Vec<Option<TileImage>>,
     /// How far any tile reaches outside its cell.

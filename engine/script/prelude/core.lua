@@ -21,7 +21,7 @@ function globals.kind(name: string, fields: any): any
 	end
 end
 
--- What stands in, after a restore, for a function that an edit deleted and for a coroutine that had finished.
+-- What stands in, after a restore, for a function that an edit deleted, and for a finished coroutine in a first save.
 function internals.nothing() end
 internals.spent_thread = globals.coroutine.create(internals.nothing)
 internals.spent_function = globals.coroutine.wrap(internals.nothing)

@@ -14,6 +14,9 @@ use crate::entity::{Identity, identify};
 use crate::luau::{Function, Lua, Seen, Table, Value};
 
 const MAX: f64 = MAX_MAGNITUDE as f64;
+/// What is copied out of Lua is past its cap on memory, and so has these of its own.
+const MAX_TEXT: usize = 1 << 16;
+const MAX_LIST: usize = 4_000_000;
 
 /// A value, and what to call it if it is wrong.
 #[derive(Clone, Copy)]
@@ -140,7 +143,11 @@ impl<'l> Named<'l> {
 
     #[inline]
     pub fn text(self) -> Checked<Cow<'l, str>> {
-        self.value.str().map(|text| text.text()).ok_or_else(|| self.wrong("a string"))
+        match self.value.str() {
+            Some(text) if text.bytes().len() <= MAX_TEXT => Ok(text.text()),
+            Some(_) => Err(Problem::new(format!("{} is longer than 64 KiB", self.name))),
+            None => Err(self.wrong("a string")),
+        }
     }
 
     /// One of some strings. Returns its place among them.
@@ -157,7 +164,14 @@ impl<'l> Named<'l> {
 
     /// Each item of a list, checked.
     pub fn list<T>(self, check: impl Fn(Self) -> Checked<T>) -> Checked<Vec<T>> {
-        self.table()?.items().map(|value| check(Self { value, ..self })).collect()
+        let check_item = |(index, value)| {
+            reprise_guard::check_deadline();
+            if index == MAX_LIST {
+                return Err(Problem::new(format!("{} holds more than 4,000,000 items", self.name)));
+            }
+            check(Self { value, ..self })
+        };
+        self.table()?.items().enumerate().map(check_item).collect()
     }
 
     /// A list of strings, or one string.

@@ -171,6 +171,7 @@ impl Action {
         order.sort_by_key(|at| !["wasd", "left_stick"].iter().any(|it| has(&actions[*at], it)));
         let has_directions = !actions.iter().any(Self::is_directional) && sticks.contains(&"touch_left");
         for at in order {
+            reprise_guard::check_deadline();
             let action = &mut actions[at];
             let way = (0..4).find(|way| CROSSES.iter().any(|(_, buttons)| has(action, buttons[*way])));
             let sideways =

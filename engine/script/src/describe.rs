@@ -1,7 +1,7 @@
 //! Lua values in words, for messages and for the developer's eyes. Nothing here runs Lua code.
 
 use crate::entity::identify;
-use crate::luau::{Lua, Seen, Value};
+use crate::luau::{Lua, Seen, Str, Value};
 use crate::order::sorted_entries;
 
 const SHOWN_ENTRIES: usize = 12;
@@ -10,6 +10,12 @@ pub(crate) fn is_name(text: &str) -> bool {
     !text.starts_with(|first: char| first.is_ascii_digit())
         && !text.is_empty()
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// The first so many characters, with no look at the rest.
+fn beginning(text: Str, characters: usize) -> String {
+    let bytes = &text.bytes()[..text.bytes().len().min(4 * characters)];
+    String::from_utf8_lossy(bytes).chars().take(characters).collect()
 }
 
 /// A value as it would be typed, with tables opened that many levels deep.
@@ -21,7 +27,7 @@ pub(crate) fn show(lua: &Lua, value: Value, depth: usize) -> String {
         Seen::Number(number) => number.to_string(),
         Seen::Vector(vector) if vector.z == 0.0 => format!("vec({}, {})", vector.x, vector.y),
         Seen::Vector(vector) => format!("vec({}, {}, {})", vector.x, vector.y, vector.z),
-        Seen::Text(text) => format!("{:?}", text.text().chars().take(200).collect::<String>()),
+        Seen::Text(text) => format!("{:?}", beginning(text, 200)),
         Seen::Table(table) => match identify(value) {
             Some(entity) => format!("world.get({})", entity.handle.id.0),
             None if depth == 0 => "a table".into(),
@@ -29,7 +35,7 @@ pub(crate) fn show(lua: &Lua, value: Value, depth: usize) -> String {
                 let entries = sorted_entries(lua, table);
                 let shown = entries.iter().take(SHOWN_ENTRIES).enumerate().map(|(index, &(key, item))| {
                     let item = show(lua, item, depth - 1);
-                    match key.str().map(|name| name.text()) {
+                    match key.str().map(|name| beginning(name, 200)) {
                         _ if key == Value::from(index + 1) => item,
                         Some(name) if is_name(&name) => format!("{name} = {item}"),
                         _ => format!("[{}] = {item}", show(lua, key, 0)),
@@ -53,5 +59,5 @@ pub(crate) fn brief(lua: &Lua, value: Value) -> String {
 
 /// What was given to `error`.
 pub(crate) fn thrown(lua: &Lua, value: Value) -> String {
-    value.str().map_or_else(|| show(lua, value, 2), |text| text.text().chars().take(2000).collect())
+    value.str().map_or_else(|| show(lua, value, 2), |text| beginning(text, 2000))
 }

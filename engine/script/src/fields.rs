@@ -78,6 +78,15 @@ impl Host {
     }
 }
 
+/// Whether a value that the engine refuses under that name may be a script's own, set while the name was free.
+pub(crate) fn may_be_own(given: Named) -> bool {
+    match given.name {
+        "shape" | "solid" | "one_way" | "body" | "gravity" | "drag" | "sprite" | "model" | "draw" => false,
+        "fill" => given.value.str().is_none(),
+        _ => true,
+    }
+}
+
 /// A number for every axis, or a vector. One of two numbers leaves z as it is.
 pub(crate) fn scale_in_3d(given: Named) -> Checked<Vec3> {
     let vector = given.vector().map(|scale| if scale.z == 0.0 { scale.with_z(1.0) } else { scale });

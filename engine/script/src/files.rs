@@ -13,6 +13,9 @@ use crate::fields::MODELS;
 use crate::host::Host;
 use crate::program::{GAME, PackageId};
 
+/// One file has any number of names, such as `./a.svg` and `x/../a.svg`.
+const MAX_REMEMBERED: usize = 4096;
+
 /// A file that a name has led to.
 pub(crate) struct Found {
     pub id: FileId,
@@ -35,6 +38,9 @@ impl Host {
         let known = files.entry(author).or_default();
         if let Some(found) = known.get(name) {
             return Ok(found.clone());
+        }
+        if known.len() >= MAX_REMEMBERED {
+            known.clear();
         }
         let (id, (asset, model, root)) = (self.search(name, author)?, Default::default());
         let found = Found { name: format!("{}:{}", self.program.package(id.0).id(), id.1), id, asset, model, root };

@@ -101,8 +101,8 @@ pub struct Output {
     pub requests: Vec<Plain>,
     /// What is wrong but stops nothing.
     pub warnings: Vec<Problem>,
-    /// Whether `store.set` was called.
-    pub store_changed: bool,
+    /// Each key that `store.set` has changed. When the output is taken it gets its value, which may be `nil`.
+    pub store_changes: Store,
     /// What `world.restart` was given, if it was called.
     pub restart: Option<Plain>,
 }
@@ -111,10 +111,14 @@ pub struct Output {
 pub(crate) struct Known {
     pub pos: Pinned,
     pub vel: Pinned,
+    pub angle: Pinned,
+    pub spin: Pinned,
     pub normal: Pinned,
     pub time: Pinned,
     pub tick: Pinned,
     pub entity: Pinned,
+    /// The root that `world.finish` sets if it is told `resumable`.
+    pub resumable: Pinned,
     pub next: Pinned,
     /// The iterator of an ordered loop.
     pub step: Pinned,
@@ -164,14 +168,31 @@ pub(crate) struct Host {
 
 impl Host {
     pub fn new(lua: &Lua, program: Rc<Program>, stage: Rc<RefCell<Stage>>, options: Options) -> Self {
-        let [pos, vel, normal, time, tick, entity] =
-            ["pos", "vel", "normal", "time", "tick", "entity"].map(|name| Pinned::new(lua, lua.str(name)));
+        let [pos, vel, angle, spin, normal, time, tick, entity, resumable] =
+            ["pos", "vel", "angle", "spin", "normal", "time", "tick", "entity", "resumable"]
+                .map(|name| Pinned::new(lua, lua.str(name)));
         let [methods, world, roots, internals] = [(); 4].map(|()| Pinned::new(lua, lua.table(0, 0)));
         let [next, step] =
             [lua.binding(order::next), lua.binding(order::step)].map(|function| Pinned::new(lua, function));
         let (view, actions) = (Vec2::new(1280.0, 720.0), Action::defaults());
         Self {
-            known: Known { pos, vel, normal, time, tick, entity, next, step, methods, world, roots, internals },
+            known: Known {
+                pos,
+                vel,
+                angle,
+                spin,
+                normal,
+                time,
+                tick,
+                entity,
+                resumable,
+                next,
+                step,
+                methods,
+                world,
+                roots,
+                internals,
+            },
             anchors: Anchors::new(lua),
             phase: Phase::Loading.into(),
             owner: GAME.into(),

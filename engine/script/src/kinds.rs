@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use reprise_packages::{Problem, did_you_mean};
 use reprise_sim::{Form, KindId, KindSpec, Kinds, Placement, Tick};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::arguments::{Checked, Named};
 use crate::entity::set_placement;
@@ -136,7 +136,7 @@ impl Host {
     /// The kind that the running code means by a name.
     #[inline]
     pub fn kind(&self, given: Named) -> Checked<KindId> {
-        let name = given.value.str().ok_or_else(|| given.wrong("a kind's name"))?.text();
+        let name = given.value.str().ok_or_else(|| given.wrong("a kind's name")).and_then(|_| given.text())?;
         self.find_kind(&name, self.author(given.lua)).ok_or_else(|| self.no_such_kind(&name))
     }
 
@@ -208,6 +208,7 @@ impl Host {
         let (table, own) = (kind.table.table(lua), kind.own.table(lua));
         table.clear(lua);
         for parent in parents.iter().map(|parent| kinds.get(*parent)) {
+            reprise_guard::check_deadline();
             overlay(lua, table, parent.table.table(lua));
             resolved.authors.extend(parent.resolved.authors.iter().map(|(field, author)| (field.clone(), *author)));
         }
@@ -224,11 +225,13 @@ impl Host {
             resolved.authors.extend(fields.map(|field| (field.clone(), kind.own_author(&field))));
         }
         // An ancestor that two parents share comes after both.
-        let ancestors: Vec<KindId> =
-            parents.iter().rev().flat_map(|parent| kinds.get(*parent).resolved.lineage.clone()).collect();
-        let last_mentions =
-            ancestors.iter().enumerate().filter(|(place, ancestor)| !ancestors[place + 1..].contains(ancestor));
-        resolved.lineage.extend(last_mentions.map(|(_, ancestor)| *ancestor));
+        let mut seen = FxHashSet::default();
+        for parent in &parents {
+            reprise_guard::check_deadline();
+            let lineage = kinds.get(*parent).resolved.lineage.iter().rev();
+            resolved.lineage.extend(lineage.filter(|ancestor| seen.insert(**ancestor)));
+        }
+        resolved.lineage[1..].reverse();
         drop(kinds);
         self.kinds.borrow_mut().all[id.index()].resolved = resolved;
         done[id.index()] = true;

@@ -25,6 +25,8 @@ mod program;
 mod state;
 mod syntax;
 mod testing;
+#[cfg(test)]
+mod tests;
 mod tick;
 mod tools;
 mod updates;

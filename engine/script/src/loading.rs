@@ -38,6 +38,8 @@ pub struct Setting {
     pub title: String,
     /// What it is now.
     pub value: Plain,
+    /// What it is unless the player chooses otherwise.
+    pub default: Plain,
     /// What it may be, if that is a list.
     pub choices: Vec<Plain>,
     /// The least, the greatest and the step, if it is a number.
@@ -125,13 +127,12 @@ impl Host {
 
 pub(crate) fn game(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_define("game")?;
-    let (mut options, settings) = (lua.named(1, "the game's settings").options()?, &mut *host.settings.borrow_mut());
+    let (mut options, mut settings) = (lua.named(1, "the game's settings").options()?, host.settings.borrow().clone());
     let view = options.take("view");
     settings.view = view.or(settings.view, Named::flat)?;
     if settings.view.min_element() < 1.0 {
         return Err(view.wrong("at least vec(1, 1)"));
     }
-    host.known.world.table(lua).set(lua, lua.str("view"), settings.view);
     settings.background = options.take("background").or(settings.background, Named::color)?;
     settings.ghost = options.take("ghost").optional(Named::text)?.map(Into::into).or(settings.ghost.take());
     settings.is_3d =
@@ -155,6 +156,7 @@ pub(crate) fn game(lua: &mut Lua, host: &Host) -> Outcome {
                 .iter()
                 .map(|name| Control::named(name))
                 .collect::<Checked<_>>()?;
+            reprise_guard::check_deadline();
             settings.actions.retain(|action| action.name != name);
             added.push(Action { name, controls, cross: None });
         }
@@ -163,7 +165,10 @@ pub(crate) fn game(lua: &mut Lua, host: &Host) -> Outcome {
         }
         settings.actions.extend(added);
     }
-    options.finish().map(|()| 0)
+    options.finish()?;
+    host.known.world.table(lua).set(lua, lua.str("view"), settings.view);
+    host.settings.replace(settings);
+    Ok(0)
 }
 
 pub(crate) fn define(lua: &mut Lua, host: &Host) -> Outcome {
@@ -250,7 +255,7 @@ pub(crate) fn setting(lua: &mut Lua, host: &Host) -> Outcome {
     let range = min?.zip(max?).zip(Some(step?)).map(|((min, max), step)| [min, max, step.unwrap_or(1.0)]);
     options.finish()?;
     choices.extend([false, true].map(Plain::Bool).into_iter().filter(|_| matches!(value, Plain::Bool(_))));
-    let mut setting = Setting { package, name, title, value, choices, range };
+    let mut setting = Setting { package, name, title, default: value.clone(), value, choices, range };
     if !setting.allows(&setting.value) {
         return Err(default.wrong("true or false, one of the choices, or a number between min and max"));
     }

@@ -19,6 +19,9 @@ use crate::host::Host;
 use crate::luau::Seen;
 use crate::program::PackageId;
 
+/// A script can name any number of classes.
+const MAX_LAYERS: usize = 4096;
+
 /// The maps that have been read, which last for as long as no Tiled file changes.
 pub(crate) struct Maps {
     pub hash: u64,
@@ -169,10 +172,10 @@ fn pieces(tile: &Tile, cell: Vec2) -> Checked<Vec<TilePiece>> {
 }
 
 impl TileLayer {
-    fn cells(&self) -> (usize, Vec<u32>) {
+    fn cells(&self) -> (usize, Arc<[u32]>) {
         match &self.map.layers[self.place].content {
             LayerContent::Tiles(columns, cells) => (*columns, cells.clone()),
-            _ => (0, Vec::new()),
+            _ => (0, Arc::default()),
         }
     }
 
@@ -234,6 +237,9 @@ impl Host {
         let place = place.ok_or_else(|| layer.wrong(&format!("the name or the id of a tile layer of {path}")))?;
         let (id, file) = (map.layers[place].id, (package.id().to_string(), path.to_string()));
         let mut layers = maps.layers.borrow_mut();
+        if layers.len() >= MAX_LAYERS {
+            layers.clear();
+        }
         let made = layers.entry((format!("{}:{path}", package.id()), place as u32, class.into()));
         Ok((
             id,

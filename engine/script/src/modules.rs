@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::host::{Host, Phase};
 use crate::luau::{Code, Lua, Outcome, Pinned, Table, Value};
+use crate::order::{ANY_NEXT, EACH};
 use crate::program::{PackageId, STD};
 use crate::syntax::{Chunk, Outline};
 
@@ -232,8 +233,9 @@ pub(crate) fn set_global<'l>(
     name: Value<'l>,
     value: Value<'l>,
 ) -> Result<(), Problem> {
-    // Loops are compiled on the promise that these two are the engine's.
-    if let Some(name) = name.str().filter(|name| matches!(name.bytes(), b"ipairs" | b"__each")) {
+    // Loops are compiled on the promise that these are the engine's.
+    if let Some(name) = name.str().filter(|name| ["ipairs", EACH, ANY_NEXT].map(str::as_bytes).contains(&name.bytes()))
+    {
         return Err(Problem::new(format!("the global {} cannot be replaced; make it a local", name.text())));
     }
     globals.set(lua, name, value);

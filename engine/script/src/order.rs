@@ -3,12 +3,17 @@
 
 use std::cmp::Ordering;
 
+use reprise_guard::check_deadline;
 use reprise_packages::Problem;
 use rustc_hash::FxHashMap;
 
 use crate::entity::{identify, is_core_field};
 use crate::host::Host;
 use crate::luau::{Anchor, Lua, Outcome, Seen, Table, Value};
+
+/// The globals that `luau/native/compile.cpp` has a file's loops and tests of `next` call.
+pub(crate) const EACH: &str = "(each)";
+pub(crate) const ANY_NEXT: &str = "(anynext)";
 
 /// A table with no more keys than this is sorted, or searched, afresh each time.
 const SMALL: usize = 16;
@@ -69,10 +74,17 @@ fn is_shown(table: Table) -> impl Fn(&(Value, Value)) -> bool + use<> {
 }
 
 pub(crate) fn sort_entries<'l>(lua: &'l Lua, entries: &mut [(Value<'l>, Value<'l>)]) {
-    entries.sort_unstable_by(|a, b| compare(lua, a.0, b.0));
+    if entries.len() <= SMALL {
+        return entries.sort_unstable_by(|a, b| compare(lua, a.0, b.0));
+    }
+    entries.sort_unstable_by(|a, b| {
+        check_deadline();
+        compare(lua, a.0, b.0)
+    });
 }
 
 pub(crate) fn sorted_entries<'l>(lua: &'l Lua, table: Table<'l>) -> Vec<(Value<'l>, Value<'l>)> {
+    check_deadline();
     let mut entries: Vec<_> = visible(table).collect();
     sort_entries(lua, &mut entries);
     entries
@@ -128,6 +140,20 @@ fn give_from<'l>(lua: &'l Lua, table: Table<'l>, keys: Table<'l>, start: usize) 
     Some(index + 1)
 }
 
+/// The place in a list that a key stands for.
+fn position(key: Value) -> Option<usize> {
+    let Seen::Number(number) = key.see() else { return None };
+    (number >= 1.0 && number == f64::from(number as i32)).then_some(number as usize)
+}
+
+/// Whether Luau's own loop is to take a table: see `luau/native/loops.cpp`. That loop and [`step`] treat keys that are
+/// added on the way alike only if there is no first entry, so in no other case may the table's layout decide.
+#[inline]
+fn is_list(table: Table) -> bool {
+    let is_in_list = |(key, _)| position(key).is_some() && !table.at(0).is_nil();
+    table.metatable().is_none() && table.hashed().all(is_in_list)
+}
+
 /// What every generic `for` loops over in place of its own three values.
 pub(crate) fn each(lua: &mut Lua, host: &Host) -> Outcome {
     fn metamethod<'l>(lua: &'l Lua, of: Value<'l>, name: &str) -> Value<'l> {
@@ -147,7 +173,7 @@ pub(crate) fn each(lua: &mut Lua, host: &Host) -> Outcome {
         _ => None,
     };
     match table {
-        Some(list) if list.metatable().is_none() && list.hashed().next().is_none() => lua.give(list),
+        Some(list) if is_list(list) => lua.give(list),
         Some(table) => {
             lua.push(host.known.step.get(lua));
             lua.push(lua.list([table.into(), keys_for_loop(lua, host, table).into(), Value::from(0.0)].into_iter()));
@@ -182,7 +208,7 @@ pub(crate) fn next(lua: &mut Lua, host: &Host) -> Outcome {
             .flatten()
             .for_each(|anchor| host.anchors.release(lua, anchor));
     }
-    if after.is_nil() || (!orders.for_next.contains_key(&table.address()) && table.hashed().nth(SMALL).is_none()) {
+    if after.is_nil() || (!orders.for_next.contains_key(&table.address()) && table.entries().nth(SMALL).is_none()) {
         let Some((key, value)) = least_after() else { return lua.give(Value::NIL) };
         lua.push(key);
         lua.push(value);
@@ -197,12 +223,24 @@ pub(crate) fn next(lua: &mut Lua, host: &Host) -> Outcome {
         let middle = low.midpoint(high);
         (low, high) = if compare(lua, keys.at(middle), after).is_le() { (middle + 1, high) } else { (low, middle) };
     }
-    give_from(lua, table, keys, low).map_or_else(|| lua.give(Value::NIL), |_| Ok(2))
+    let remembered = (low..).map(|index| keys.at(index)).find(|key| key.is_nil() || !table.get(*key).is_nil());
+    // What has been appended since the keys were listed is met too.
+    let following = position(after).map(|place| Value::from(place + 1)).filter(|key| !table.get(*key).is_nil());
+    let candidates = remembered.filter(|key| !key.is_nil()).into_iter().chain(following);
+    let Some(key) = candidates.min_by(|a, b| compare(lua, *a, *b)) else { return lua.give(Value::NIL) };
+    lua.push(key);
+    lua.push(table.get(key));
+    Ok(2)
 }
 
-/// `next(t)` for a caller that only asks whether there is a first key.
-pub(crate) fn any_next(lua: &mut Lua, _: &Host) -> Outcome {
-    lua.give(visible(lua.named(1, "the first argument of next").table()?).next().map(|_| true))
+/// `next(t)` for a caller that only asks whether there is a first key. It gets the caller's `next` before `t`.
+pub(crate) fn any_next(lua: &mut Lua, host: &Host) -> Outcome {
+    let is_plain = lua.arg(1) == host.known.next.get(lua) && lua.height() == 2;
+    if let Some(table) = lua.arg(2).table().filter(|table| is_plain && table.get(false).is_nil()) {
+        return lua.give(visible(table).next().map(|_| true));
+    }
+    lua.call(lua.height() - 1, Some(1));
+    Ok(1)
 }
 
 pub(crate) fn pairs(lua: &mut Lua, host: &Host) -> Outcome {

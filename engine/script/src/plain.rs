@@ -1,5 +1,7 @@
 //! Values that are only data, and so can live outside any VM: stores, settings and tables.
 
+use std::fmt;
+
 use glam::Vec3;
 use reprise_packages::Problem;
 use serde::{Deserialize, Serialize};
@@ -77,6 +79,22 @@ impl From<&toml::Value> for Plain {
             toml::Value::Array(items) => Self::list(items.iter().map(Self::from)),
             toml::Value::Table(fields) => {
                 Self::record(fields.iter().map(|(name, value)| (name.as_str(), Self::from(value))))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Plain {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Nil => write!(out, "nil"),
+            Self::Bool(flag) => write!(out, "{flag}"),
+            Self::Number(number) => write!(out, "{number}"),
+            Self::Vector(vector) => write!(out, "vec({}, {}, {})", vector.x, vector.y, vector.z),
+            Self::Text(bytes) => write!(out, "{}", String::from_utf8_lossy(bytes)),
+            Self::Table(entries) => {
+                let entries: Vec<_> = entries.iter().map(|(key, value)| format!("{key}={value}")).collect();
+                write!(out, "{{{}}}", entries.join(","))
             }
         }
     }

@@ -104,7 +104,15 @@ impl Program {
                 gone.push(package.id());
             }
         }
-        let packages: Vec<_> = self.packages.iter().filter(|package| !gone.contains(&package.id())).cloned().collect();
+        self.with_only(self.packages.iter().filter(|package| !gone.contains(&package.id())).cloned().collect())
+    }
+
+    /// This program with only that many of its mods, the first in load order. They need none of the rest.
+    pub fn with_first_mods(&self, count: usize) -> Self {
+        self.with_only(self.packages[..usize::from(GAME) + 1 + count].to_vec())
+    }
+
+    fn with_only(&self, packages: Vec<Arc<Package>>) -> Self {
         let (chunks, sheets) = Default::default();
         Self { maps: Rc::new(Maps::new(&packages)), packages, choices: self.choices.clone(), chunks, sheets }
             .following(self)
@@ -123,6 +131,11 @@ impl Program {
     /// The mods, in load order.
     pub fn mods(&self) -> &[Arc<Package>] {
         &self.packages[usize::from(GAME) + 1..]
+    }
+
+    /// Whether a package with that id is among them.
+    pub fn has(&self, id: &str) -> bool {
+        self.find(id).is_some()
     }
 
     pub(crate) fn package(&self, id: PackageId) -> &Arc<Package> {

@@ -78,15 +78,13 @@ impl Chunk {
         if source.len() > MAX_SOURCE {
             return Err(Problem::new("a script holds at most 8 MiB"));
         }
-        if let Some(at) = source
-            .find("__each")
-            .filter(|at| !source[at + 6..].starts_with(|next: char| next.is_alphanumeric() || next == '_'))
-        {
-            return Err(Problem::new("the name __each belongs to the engine").at_byte(source.as_bytes(), at));
-        }
-        let source = rewrite(source);
-        let bytecode = compile(&source).map_err(|(line, cause)| Problem::new(cause).at_line(line))?;
-        Ok(Self { bytecode, ..survey(&source) })
+        let prefix = unused_prefix(source);
+        let source = rewrite(source, &prefix);
+        let bytecode = compile(&source, &prefix).map_err(|(line, cause)| Problem::new(cause).at_line(line))?;
+        let mut chunk = Self { bytecode, ..survey(&source) };
+        let inserted = [format!("{prefix}each"), format!("{prefix}anynext")];
+        chunk.globals.retain(|(name, ..)| !inserted.contains(name));
+        Ok(chunk)
     }
 
     /// The outline, with the slots that the loaded code really has.
@@ -107,6 +105,16 @@ impl Chunk {
     }
 }
 
+/// What the inserted names start with, so that they are none of the file's own.
+fn unused_prefix(source: &str) -> String {
+    if source.contains("__each") || source.contains("__anynext") {
+        // A file cannot hold its own hash.
+        format!("__{:x}_", xxh3_64(source.as_bytes()))
+    } else {
+        "__".into()
+    }
+}
+
 /// Makes five kinds of insertion:
 /// - A generic `for` goes through `__each`, which gives tables their one order.
 /// - `next(t)`, where it only asks whether `t` is empty, becomes `__anynext(t)`, which needs no order.
@@ -114,7 +122,7 @@ impl Chunk {
 ///   never folded into a constant, so an edit that removes its last real assignment does not lose its value.
 /// - A function inside a method captures `self`, so that an edit may start to use it in closures that already exist.
 /// - `pos`, `vel` and `dt` get types in arithmetic, which native code then does inline. A wrong guess only costs speed.
-fn rewrite(source: &str) -> String {
+fn rewrite(source: &str, prefix: &str) -> String {
     let (mut insertions, mut emptiness, mut own_next) = (Vec::new(), Vec::new(), false);
     let (mut within_method, mut declared, mut captured) = (Vec::new(), Vec::new(), FxHashSet::default());
     walk_syntax(source, |event| match event.what {
@@ -130,10 +138,10 @@ fn rewrite(source: &str) -> String {
         What::Declare if within_method.is_empty() => {
             declared.push((event.local, event.mark, event.text().into_owned()))
         }
-        What::Loop => insertions.extend([(event.start, " __each(".into()), (event.end, ")".into())]),
+        What::Loop => insertions.extend([(event.start, format!(" {prefix}each(")), (event.end, ")".into())]),
         What::LikelyVector => insertions.extend([(event.start, "(".into()), (event.end, "::vector)".into())]),
         What::LikelyNumber => insertions.push((event.end, ":number".into())),
-        What::Emptiness => emptiness.push((event.start, "__any".to_string())),
+        What::Emptiness => emptiness.push((event.start, format!("{prefix}any"))),
         What::SetGlobal => own_next |= event.text() == "next",
         _ => {}
     });

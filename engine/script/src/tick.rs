@@ -40,8 +40,9 @@ impl Host {
 
     /// Ends something that ran outside a tick, so that the state is one that a snapshot can hold.
     pub fn settle_between_ticks(&self, lua: &mut Lua) -> Checked<()> {
-        self.bury_the_removed(lua)?;
+        self.bury_the_removed(lua);
         self.pull(lua)?;
+        self.lift_guards(lua);
         self.canvas.borrow_mut().last_viewpoint = None;
         Ok(())
     }
@@ -72,9 +73,10 @@ impl Host {
             let mirrored = |it: Contact| Contact { places: [it.places[1], it.places[0]], normal: -it.normal, ..it };
             ran |= self.tell_of_touch(lua, [b, a], began.map(mirrored));
         }
-        if self.bury_the_removed(lua)? | ran {
+        if self.bury_the_removed(lua) | ran {
             self.pull(lua)?;
         }
+        self.lift_guards(lua);
         self.track_camera(false);
         lua.collect_step();
         Ok(())

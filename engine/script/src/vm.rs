@@ -1,6 +1,7 @@
 //! One game's VM, as the runtime drives it.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -339,15 +340,28 @@ impl Vm {
         self.host().loading.borrow().settings.clone()
     }
 
+    /// Each setting that is not at its default, as `package.name=value`, in order.
+    pub fn chosen_settings(&self) -> Vec<String> {
+        let loading = self.host().loading.borrow();
+        let chosen = loading.settings.iter().filter(|setting| setting.value != setting.default);
+        let shown = chosen.map(|setting| format!("{}.{}={}", setting.package, setting.name, setting.value));
+        BTreeSet::from_iter(shown.map(|text| text.replace(char::is_control, " "))).into_iter().collect()
+    }
+
+    /// Whether its run, though it has ended, is still to be saved.
+    pub fn is_resumable(&mut self) -> bool {
+        let (lua, host) = self.machine.parts();
+        host.known.roots.table(lua).get_str(host.known.resumable.str(lua)).is_true()
+    }
+
     /// What two mods both change.
     pub fn conflicts(&self) -> Vec<Conflict> {
         self.host().loading.borrow().conflicts.clone()
     }
 
     /// The packages' lasting data.
-    pub fn store(&self) -> std::cell::RefMut<'_, Store> {
-        self.host().play.borrow_mut().store_bytes.clear();
-        std::cell::RefMut::map(self.host().play.borrow_mut(), |play| &mut play.store)
+    pub fn store(&self) -> std::cell::Ref<'_, Store> {
+        std::cell::Ref::map(self.host().play.borrow(), |play| &play.store)
     }
 
     /// What should be looping now.
@@ -363,6 +377,12 @@ impl Vm {
 
     /// Takes what it has to tell.
     pub fn take_output(&self) -> Output {
-        self.host().output.take()
+        let (mut output, play) = (self.host().output.take(), self.host().play.borrow());
+        for (package, changes) in &mut output.store_changes {
+            for (key, value) in changes {
+                *value = play.store.get(package).and_then(|own| own.get(key)).cloned().unwrap_or_default();
+            }
+        }
+        output
     }
 }

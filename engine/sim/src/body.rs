@@ -187,6 +187,7 @@ impl<'a> Space<'a> {
     /// The convex parts of `body` that `other` may come within `room` of.
     #[inline]
     pub fn each_piece_within(&self, body: &Body, other: &Mover, room: f32, mut visit: impl FnMut(Piece<'a>)) {
+        reprise_guard::check_deadline();
         let form = self.form(body);
         match &form.collider {
             Some(Collider::Shape(shape)) => visit(Piece { mover: self.mover(body, shape), one_way: form.one_way }),

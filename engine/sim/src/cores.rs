@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
+use reprise_guard::Deadline;
 
 /// These passes wait for memory more than they compute, so further cores would add little.
 const MAX_CORES: usize = 8;
@@ -25,14 +26,25 @@ pub fn lead_cores() {
     let cores = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_CORES);
     let cores = if std::env::var_os("RAYON_NUM_THREADS").is_some() { 0 } else { cores };
     // If there is a pool already, that one serves.
-    rayon::ThreadPoolBuilder::new().num_threads(cores).use_current_thread().build_global().ok();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cores).use_current_thread();
+    pool.start_handler(|_| reprise_guard::hush_this_thread()).build_global().ok();
 }
 
 /// Gives a long job a thread. While such jobs have the other cores, no pass is shared: it would wait whenever the
 /// system set a helper aside for one of them.
 pub fn in_background<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
+    /// Counts the job out, however it ends.
+    struct Running;
+    impl Drop for Running {
+        fn drop(&mut self) {
+            BACKGROUND.fetch_sub(1, Relaxed);
+        }
+    }
     BACKGROUND.fetch_add(1, Relaxed);
-    std::thread::spawn(|| (job(), BACKGROUND.fetch_sub(1, Relaxed)).0)
+    std::thread::spawn(|| {
+        let _running = Running;
+        job()
+    })
 }
 
 fn has_helper() -> bool {
@@ -71,7 +83,8 @@ pub fn share<Job: Send, Done: Send>(
     work: impl Fn(Job) -> Done + Send + Sync,
 ) -> Vec<Done> {
     if call_for_help(nanoseconds) {
-        jobs.into_par_iter().map(work).collect()
+        let deadline = Deadline::current();
+        jobs.into_par_iter().map(|job| deadline.apply(|| work(job))).collect()
     } else {
         jobs.into_iter().map(work).collect()
     }

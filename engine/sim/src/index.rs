@@ -5,6 +5,7 @@
 
 use glam::Vec2;
 use reprise_geometry::{Bounds, Cover, Grid, Mover};
+use reprise_guard::check_deadline;
 use rustc_hash::FxHashMap;
 
 use crate::body::{Body, Space};
@@ -15,6 +16,9 @@ use crate::{KindId, Pose};
 
 /// An index that nobody has asked for in this many motions is dropped.
 const IDLE_MOTIONS: u32 = 120;
+/// More than a few indexes hold no more bodies than this between them.
+const FEW: usize = 4;
+const MAX_HELD: usize = 4_000_000;
 /// A longer sweep is looked up in stretches, since the box around a long diagonal holds mostly misses.
 const STRETCH: f64 = 96.0;
 /// With fewer entities looking an index up, its cover would cost more than it saves.
@@ -53,8 +57,20 @@ impl Indexes {
             self.list.push(Index { kinds: kinds.to_vec(), ..Index::default() });
             self.list.len() - 1
         });
+        check_deadline();
         self.list[place].refresh(space, whole);
         place
+    }
+
+    /// As [`Self::prepare`], for a script's query, which may name any set of kinds. Earlier numbers may no longer hold.
+    pub fn prepare_for_query(&mut self, kinds: &[KindId], space: Space) -> usize {
+        if self.list.len() > FEW && !self.places.contains_key(kinds) {
+            let held: usize = self.list.iter().map(|index| index.bodies.len() + index.kinds.len()).sum();
+            if held > MAX_HELD {
+                *self = Self::default();
+            }
+        }
+        self.prepare(kinds, space, false)
     }
 
     /// Gives a whole index a cover that clears the free entities of `kind` by where their motion ended.
@@ -168,6 +184,7 @@ impl Index {
     /// Visits the place in the list of each body, current or not, whose box meets `area`.
     #[inline]
     pub fn items(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
+        check_deadline();
         self.grid.query(area, &mut visit);
         (self.gridded..self.bodies.len())
             .filter(|&item| self.bounds[item].meets(area))

@@ -127,6 +127,7 @@ impl Kinds {
         let mut partners = vec![Vec::new(); specs.len()];
         for kind in ids() {
             for &other in specs[kind.index()].listens.iter().flat_map(|named| &families[named.index()]) {
+                reprise_guard::check_deadline();
                 partners[kind.index()].push(other);
                 partners[other.index()].push(kind);
             }

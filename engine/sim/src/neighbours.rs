@@ -50,6 +50,7 @@ impl Survey<'_> {
     fn among(&self, index: &Index, part: Range<usize>) -> Vec<Event> {
         let (mut events, mut batch) = (Vec::new(), Vec::with_capacity(BATCH));
         let mut examine = |batch: &mut Vec<[u32; 2]>| {
+            reprise_guard::check_deadline();
             batch.retain(|pair| {
                 let [a, b] = pair.map(|item| index.bodies[item as usize].kind);
                 a == b || self.kinds.partners(a).binary_search(&b).is_ok()

@@ -125,7 +125,7 @@ impl World {
     fn search(&mut self, filter: &Filter, ignore: Option<Handle>) -> Search<'_> {
         let kinds = self.kinds_in(filter);
         let space = Space { entities: &self.entities, legs: &self.legs };
-        let place = self.indexes.prepare(&kinds, space, false);
+        let place = self.indexes.prepare_for_query(&kinds, space);
         Search { index: self.indexes.get(place), space, only_solids: matches!(filter, Filter::Solids), ignore }
     }
 

@@ -13,6 +13,8 @@ use crate::tilt::turned_by;
 use crate::{Contact, Filter, Form, Handle, KindId, World, WorldError};
 
 const MAX_PAIRS: usize = 200_000;
+/// The solver is done with so many, each counted from both sides, well within the limit on time.
+const FEW_PAIRS: usize = 10_000;
 /// A body slower than this share of a tick's gravity stays exactly where it is.
 const AT_REST: f32 = 0.02;
 
@@ -63,6 +65,7 @@ impl Survey<'_> {
     /// Finds out whether it is in contact, and if not, where it lands.
     fn classify(&mut self, slack: f64) {
         for (place, Obstacle { piece: Piece { mover: other, .. }, .. }) in self.obstacles.iter().enumerate() {
+            reprise_guard::check_deadline();
             let start = gap(&self.mover, other, 0.0);
             let closing = (other.delta - self.mover.delta).dot(start.normal);
             let is_falling_in = start.distance > tolerance(self.mover.from) / 2.0 && closing > slack;
@@ -224,10 +227,17 @@ impl World {
         let is_stacked = |place: &usize| {
             is_resting(*place) && surveys[*place].obstacles.iter().filter_map(|it| it.flight).any(is_resting)
         };
-        if solved.iter().any(is_stacked) {
-            solver.rehearse(|body| is_resting(solved[body]));
-        }
-        solver.step(|pair, contact| self.contacts.press(pair, contact));
+        let resting: Option<Vec<bool>> =
+            solved.iter().any(is_stacked).then(|| solved.iter().copied().map(is_resting).collect());
+        let solve = move || {
+            if let Some(resting) = resting {
+                solver.rehearse(|body| resting[body]);
+            }
+            solver.step();
+            solver
+        };
+        let solver = if pairs > FEW_PAIRS { reprise_guard::abandon_if_late(solve) } else { solve() };
+        solver.each_contact(|pair, contact| self.contacts.press(pair, contact));
         for (body, &place) in solved.iter().enumerate() {
             let end = solver.result(body, flights[place].start);
             flights[place].settle(end, surveys[place].form);

@@ -103,6 +103,7 @@ impl Solver {
         collider: ColliderBuilder,
         form: &Form,
     ) -> RigidBodyHandle {
+        reprise_guard::check_deadline();
         let collider = collider.friction(form.material.friction).restitution(form.material.bounce);
         let collider =
             collider.restitution_combine_rule(CoefficientCombineRule::Max).user_data(self.owners.len() as u128);
@@ -167,10 +168,14 @@ impl Solver {
         }
     }
 
-    /// Plays the tick, and tells of each pair that pushed on each other.
-    pub fn step(&mut self, mut pressed: impl FnMut(Pair, Contact)) {
+    /// Plays the tick.
+    pub fn step(&mut self) {
         self.goals.iter().for_each(|(body, goal)| self.world.bodies[*body].set_next_kinematic_position(*goal));
         self.world.step_with_events(&self.upheld, &());
+    }
+
+    /// Tells of each pair that has pushed on each other.
+    pub fn each_contact(&self, mut pressed: impl FnMut(Pair, Contact)) {
         for pair in self.world.contact_pairs() {
             let (impulse, normal) = pair.max_impulse();
             let owners =

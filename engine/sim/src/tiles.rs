@@ -1,7 +1,10 @@
 //! A tile layer as one collider. A test visits only the cells along the other shape's path, so size costs nothing.
 
+use std::sync::Arc;
+
 use glam::{DVec2, Vec2};
 use reprise_geometry::{Bounds, Mover, Shape};
+use reprise_guard::check_deadline;
 
 /// One convex part of a tile.
 #[derive(Clone, Debug)]
@@ -19,7 +22,7 @@ pub struct TilePiece {
 pub struct Tiles {
     cell: Vec2,
     columns: usize,
-    cells: Vec<u32>,
+    cells: Arc<[u32]>,
     tiles: Vec<Vec<TilePiece>>,
     /// The least box around the pieces of every tile, from the corner of its cell.
     spread: Bounds,
@@ -27,7 +30,7 @@ pub struct Tiles {
 
 impl Tiles {
     /// `cells` runs row by row, and each is an index into `tiles`.
-    pub fn new(cell: Vec2, columns: usize, cells: Vec<u32>, tiles: Vec<Vec<TilePiece>>) -> Self {
+    pub fn new(cell: Vec2, columns: usize, cells: Arc<[u32]>, tiles: Vec<Vec<TilePiece>>) -> Self {
         let pieces = tiles.iter().flatten().map(|piece| Mover::still(&piece.shape, piece.offset, 0.0).bounds());
         let spread = pieces.fold(Bounds::between(Vec2::ZERO, cell), Bounds::join);
         Self { cell, columns: columns.max(1), cells, tiles, spread }
@@ -51,11 +54,13 @@ impl Tiles {
         let delta = delta / self.cell;
         let within = |from: f32, to: f32, count: usize| from.ceil() as usize..((to + 1.0) as usize).min(count);
         for row in within(low.y + delta.y.min(0.0), high.y + delta.y.max(0.0), self.cells.len() / self.columns) {
+            check_deadline();
             let crossing = |edge: f32| delta.x * ((row as f32 - edge) / delta.y).clamp(0.0, 1.0);
             let (a, b) = if delta.y.abs() < 1.0 { (0.0, delta.x) } else { (crossing(low.y), crossing(high.y)) };
             for column in within(low.x + a.min(b), high.x + a.max(b), self.columns) {
                 let corner = DVec2::new(column as f64, row as f64) * self.cell.as_dvec2();
                 for piece in &self.tiles[self.cells[row * self.columns + column] as usize] {
+                    check_deadline();
                     visit(piece, corner + piece.offset.as_dvec2());
                 }
             }

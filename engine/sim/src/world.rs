@@ -57,6 +57,8 @@ pub struct World {
     pub(crate) last_id: EntityId,
     /// Slots, whose entity or lifetime may have changed since.
     expiries: BTreeMap<Tick, Vec<u32>>,
+    /// How many slots those are in all.
+    listed_expiries: usize,
     /// Removed in this tick, in order.
     pub(crate) doomed: Vec<Handle>,
     pub(crate) nudges: FxHashMap<Handle, Vec3>,
@@ -111,6 +113,15 @@ impl World {
         let handle = self.entities.insert(self.last_id, new.kind, spec.look, new.owner, self.tick, new.at);
         self.set_lifetime(handle, spec.lifetime);
         Ok(handle)
+    }
+
+    /// Takes back the last spawn, and its number. Nothing may have come to refer to it.
+    pub fn unspawn(&mut self, handle: Handle) {
+        assert_eq!(handle.id, self.last_id);
+        self.last_id.0 -= 1;
+        self.entities.members[self.entities.slots[handle.slot as usize].kind.index()].list.pop_back();
+        self.entities.kill(handle);
+        self.entities.erase(handle, self.doomed.len());
     }
 
     /// Whether it has not been removed.
@@ -212,6 +223,20 @@ impl World {
         self.entities.slot_mut(handle).expires = due.unwrap_or(0);
         if let Some(due) = due {
             self.expiries.entry(due).or_default().push(handle.slot);
+            self.listed_expiries += 1;
+        }
+        if self.listed_expiries > 8 * self.entities.slots.len() + (1 << 20) {
+            self.list_expiries_afresh();
+        }
+    }
+
+    /// Drops those that no longer hold, which pile up if a long lifetime is set again and again.
+    #[cold]
+    fn list_expiries_afresh(&mut self) {
+        (self.expiries, self.listed_expiries) = Default::default();
+        for (place, slot) in (0..).zip(&self.entities.slots).filter(|(_, slot)| slot.alive && slot.expires > 0) {
+            self.expiries.entry(slot.expires).or_default().push(place);
+            self.listed_expiries += 1;
         }
     }
 
@@ -243,6 +268,7 @@ impl World {
     /// Removes the entities whose lifetime ends in this tick, by id.
     pub fn expire(&mut self) {
         let (listed, tick) = (self.expiries.remove(&self.tick).unwrap_or_default(), self.tick);
+        self.listed_expiries -= listed.len();
         let mut due: Vec<Handle> = listed.into_iter().map(|slot| self.entities.handle(slot)).collect();
         due.retain(|handle| self.entities.slot(*handle).expires == tick);
         due.sort_unstable();

@@ -6,7 +6,7 @@ local state = require("../state")
 return function(): Fields
 	local about = state.chosen()
 	local items: { any } = {
-		state.request(about.can_continue and "New game" or "Play", { action = "play" }),
+		state.ending_request(about.can_continue and "New game" or "Play", { action = "play" }, about.can_continue),
 		state.link("Mods", "mods"),
 		state.link("Leaderboard", "scores"),
 		state.link("Replays", "replays"),

@@ -4,7 +4,7 @@ local state = require("../state")
 return function(): Fields
 	local items: { any } = {
 		state.request("Resume", { action = "resume" }),
-		state.request("Restart", { action = "restart" }),
+		state.ending_request("Restart", { action = "restart" }, state.model.has_run_at_stake),
 		state.link("Controls", "controls"),
 		state.link("Settings", "settings"),
 		state.link("Mods", "mods"),

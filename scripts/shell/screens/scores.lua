@@ -1,13 +1,13 @@
--- A game's leaderboards: one without mods, and one for each set of them.
+-- A game's leaderboards: one for the game as it comes, and one for each set of mods and settings.
 local ui = require("@std/ui")
 local state = require("../state")
 
 return function(): Fields
-	local items: { any }, mods = {}, ""
+	local items: { any }, board = {}, ""
 	for _, entry in state.chosen().scores :: { Fields } do
-		if entry.mods ~= mods then
-			mods = entry.mods
-			table.insert(items, { label = `With {mods}`, is_heading = true })
+		if entry.board ~= board then
+			board = entry.board
+			table.insert(items, { label = `With {board}`, is_heading = true })
 		end
 		table.insert(items, {
 			label = `{entry.rank}.  {entry.name}`,

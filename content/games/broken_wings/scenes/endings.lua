@@ -37,7 +37,7 @@ kind "ending" {
 	-- The run ends only once its words are all on the screen.
 	conclude = function(self: Entity)
 		self.concluded = true
-		world.finish { outcome = self.outcome, score = self.score }
+		world.finish { outcome = self.outcome, score = self.score, resumable = self.keeps_climb }
 	end,
 
 	update = function(self: Entity)
@@ -111,6 +111,8 @@ kind "fallen" {
 	jingle = "sound/lose.ogg",
 	top = 390,
 	heading = "You fell",
+	-- The save stays, so that Continue comes back to this screen and not to the foot of the climb.
+	keeps_climb = true,
 	lines = { "The climb is still behind you. Rest, and rise when you are ready." },
 	prompt = "fight again",
 	draw = function(self: Entity)

@@ -1,8 +1,11 @@
 //! Whole games, made of strings and played in memory.
 
+mod blame;
+mod boundary;
 mod edits;
 mod files;
 mod graphs;
+mod keeping;
 mod mods;
 mod mutations;
 mod rewind;

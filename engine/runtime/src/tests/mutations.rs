@@ -75,7 +75,7 @@ proptest! {
     fn a_changed_save_or_replay_fails_its_checksum(mutation in mutation(), is_save: bool) {
         let (folder, mut played) = (tempfile::tempdir().unwrap(), Played::new(GAME));
         let (path, game) = (folder.path().join("file"), &mut played.run(5).game);
-        if is_save { Save::of(game).unwrap().write(&path).map(drop) } else { game.replay().unwrap().write(&path) }.unwrap();
+        if is_save { Save::of(game).unwrap().write(&path).map(drop) } else { game.replay().unwrap().write(&path).map(drop) }.unwrap();
         let (whole, changed) = std::fs::read(&path).map(|whole| (whole.clone(), mutation.of(&whole))).unwrap();
         std::fs::write(&path, &changed).unwrap();
         let is_read = if is_save { Save::read(&path, "g").is_ok() } else { Replay::read(&path).is_ok() };

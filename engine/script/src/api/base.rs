@@ -36,17 +36,23 @@ impl Fleeting {
         let made = self.made.drain(..).filter_map(|(anchor, place)| {
             let value = host.anchors.get(lua, anchor);
             host.anchors.release(lua, anchor);
+            // A snapshot keeps only that it has finished, and not how.
+            unwrapped(value).close_if_finished();
             value.address().filter(|_| !is_spent(value)).zip(Some(place))
         });
         made.collect()
     }
 }
 
+/// The coroutine behind a function from `coroutine.wrap`, or else the value itself.
+fn unwrapped(value: Value) -> Value {
+    let native = value.function().filter(|function| function.code().is_none());
+    native.and_then(|function| function.slots().next()).unwrap_or(value)
+}
+
 /// Whether it is a coroutine that has finished, or `coroutine.wrap`'s function for one.
 pub(crate) fn is_spent(value: Value) -> bool {
-    let wrapped =
-        value.function().filter(|function| function.code().is_none()).and_then(|function| function.slots().next());
-    wrapped.unwrap_or(value).is_finished_thread()
+    unwrapped(value).is_finished_thread()
 }
 
 pub(super) fn install(globals: Library, internals: Library) {
@@ -58,16 +64,21 @@ pub(super) fn install(globals: Library, internals: Library) {
 
 fn print(lua: &mut Lua, host: &Host) -> Outcome {
     let mut line = String::new();
+    let check_room = |bytes: usize| {
+        let is_full = host.output.borrow().printed + bytes + size_of::<String>() > MAX_PRINTED;
+        if is_full { Err(Problem::new("one tick printed more than 64 MiB")) } else { Ok(()) }
+    };
     for place in 1..=lua.height() {
         lua.push_shown(place);
-        line.extend([if place > 1 { "\t" } else { "" }, &lua.top().str().map(|text| text.text()).unwrap_or_default()]);
+        if let Some(text) = lua.top().str() {
+            check_room(line.len() + text.bytes().len())?;
+            line.extend([if place > 1 { "\t" } else { "" }, &text.text()]);
+        }
         lua.truncate(lua.height() - 1);
     }
+    check_room(line.len())?;
     let output = &mut *host.output.borrow_mut();
     output.printed += line.len() + size_of::<String>();
-    if output.printed > MAX_PRINTED {
-        return Err(Problem::new("one tick printed more than 64 MiB"));
-    }
     output.prints.push(line);
     Ok(0)
 }

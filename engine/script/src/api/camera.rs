@@ -65,10 +65,13 @@ fn follow(lua: &mut Lua, host: &Host) -> Outcome {
     let limits = min.or(max).map(|_| [min.unwrap_or(Vec3::splat(-1e9)), max.unwrap_or(Vec3::splat(1e9))]);
     let snap = options.take("snap").flag()?;
     options.finish()?;
+    let snapped_to = target.filter(|target| snap && host.world.borrow().alive(target.handle));
+    if let Some(target) = snapped_to {
+        host.settle(lua, target.handle)?;
+    }
     host.play.borrow_mut().camera.follow =
         target.map(|target| Follow { entity: target.handle.id, offset, lag, limits });
-    if let Some(target) = target.filter(|target| snap && host.world.borrow().alive(target.handle)) {
-        host.settle(lua, target.handle)?;
+    if snapped_to.is_some() {
         host.track_camera(true);
         host.canvas.borrow_mut().last_viewpoint = None;
     }

@@ -41,12 +41,10 @@ fn spawn(lua: &mut Lua, host: &Host) -> Outcome {
     let (kind, fields) =
         (host.kind(lua.named(1, "what to spawn"))?, lua.named(2, "the fields").optional(Named::table)?);
     let mut at = host.kinds.borrow().get(kind).resolved.at;
-    for (key, value) in fields.into_iter().flat_map(|fields| fields.hashed()) {
-        if let Some(name) = ["pos", "vel", "angle", "spin"]
-            .into_iter()
-            .find(|name| key.str().is_some_and(|key| key.bytes() == name.as_bytes()))
-        {
-            set_placement(&mut at, Named { lua, name, value })?;
+    if let Some(fields) = fields {
+        let known = &host.known;
+        for (name, key) in [("pos", known.pos), ("vel", known.vel), ("angle", known.angle), ("spin", known.spin)] {
+            Named { lua, name, value: fields.get_str(key.str(lua)) }.optional(|given| set_placement(&mut at, given))?;
         }
     }
     let handle = host.spawn(lua, Newborn { kind, owner: host.author(lua), at }, Some(2))?;
@@ -79,7 +77,7 @@ fn attach(lua: &mut Lua, host: &Host) -> Outcome {
         [child, parent].into_iter().try_for_each(|handle| host.guard_position(lua, handle))?;
         host.world.borrow_mut().attach(child, parent, offset).map_err(Problem::new)?;
     } else {
-        host.removing(lua, |world| world.remove(child))?;
+        host.remove(lua, child);
     }
     lua.give(lua.arg(1))
 }
@@ -90,7 +88,10 @@ fn detach(lua: &mut Lua, host: &Host) -> Outcome {
 }
 
 fn remove(lua: &mut Lua, host: &Host) -> Outcome {
-    living(lua, host, ":remove")?.map_or(Ok(()), |handle| host.removing(lua, |world| world.remove(handle))).map(|()| 0)
+    if let Some(handle) = living(lua, host, ":remove")? {
+        host.remove(lua, handle);
+    }
+    Ok(0)
 }
 
 /// A body that does not tumble feels nothing.

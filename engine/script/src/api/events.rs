@@ -10,6 +10,8 @@ use crate::luau::{Anchor, Lua, Outcome, Value};
 use crate::program::PackageId;
 
 const MAX_HANDLERS: usize = 100_000;
+const MAX_EVENTS: usize = 100_000;
+const MAX_NAME: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Handler {
@@ -25,7 +27,19 @@ pub(crate) struct Events {
 }
 
 impl Events {
-    pub fn add(&mut self, event: &[u8], handler: Handler) -> usize {
+    fn check_room(&self, event: &str) -> Result<(), Problem> {
+        match self.handlers.get(event.as_bytes()) {
+            Some(handlers) if handlers.len() >= MAX_HANDLERS => {
+                Err(Problem::new(format!("\"{event}\" would have more than 100,000 handlers")))
+            }
+            None if self.handlers.len() >= MAX_EVENTS || event.len() > MAX_NAME => {
+                Err(Problem::new("at most 100,000 events have handlers, each with a name of at most 1,000 bytes"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn add(&mut self, event: &[u8], handler: Handler) {
         let handlers = self.handlers.entry(event.into()).or_default();
         // Load order is by package, even for a module that a later package is the first to require.
         let place = if handler.from_play {
@@ -34,7 +48,6 @@ impl Events {
             handlers.partition_point(|other| other.package <= handler.package)
         };
         handlers.insert(place, handler);
-        handlers.len()
     }
 }
 
@@ -69,6 +82,7 @@ fn on(lua: &mut Lua, host: &Host) -> Outcome {
     let (event, function) = (lua.named(1, "the event").text()?, lua.named(2, "the handler").function()?);
     let from_play = host.phase.get() != Phase::Loading;
     let package = if from_play { host.may_change("on").map(|()| host.author(lua))? } else { host.definer(lua).package };
+    host.events.borrow().check_room(&event)?;
     if !from_play {
         let (roots, key) =
             (host.known.roots.table(lua), lua.str(format!("on {}/{event}", host.program.package(package).id())));
@@ -76,13 +90,8 @@ fn on(lua: &mut Lua, host: &Host) -> Outcome {
         list.set(lua, list.items().count() + 1, function);
         roots.set(lua, key, list);
     }
-    let count = host
-        .events
-        .borrow_mut()
-        .add(event.as_bytes(), Handler { function: host.anchors.add(lua, function), package, from_play });
-    if count > MAX_HANDLERS {
-        return Err(Problem::new(format!("\"{event}\" has more than 100,000 handlers")));
-    }
+    let handler = Handler { function: host.anchors.add(lua, function), package, from_play };
+    host.events.borrow_mut().add(event.as_bytes(), handler);
     lua.give(function)
 }
 
@@ -99,6 +108,9 @@ fn off(lua: &mut Lua, host: &Host) -> Outcome {
             ));
         }
         None => {}
+    }
+    if handlers.is_empty() {
+        events.handlers.remove(event.as_bytes());
     }
     Ok(0)
 }

@@ -90,7 +90,7 @@ impl Host {
         FORBIDDEN.into_iter().for_each(|name| _ = globals.set(name, Value::NIL));
         globals.library("debug").set("traceback", traceback);
         globals.set("vec", globals.library("vector").table.field(lua, "create")).set("next", self.known.next.get(lua));
-        globals.add("pairs", order::pairs).add("__each", order::each).add("__anynext", order::any_next);
+        globals.add("pairs", order::pairs).add(order::EACH, order::each).add(order::ANY_NEXT, order::any_next);
         globals.add("rawget", entity::raw_get).add("rawset", entity::raw_set).add("require", modules::require);
         globals
             .add("game", loading::game)

@@ -74,7 +74,9 @@ fn spawn(lua: &mut Lua, host: &Host, read: impl FnOnce(&mut Options) -> Checked<
         lua.push(fields);
         lua.height()
     });
+    let unused = host.play.borrow().random;
     for index in 0..count {
+        reprise_guard::check_deadline();
         let mut at = host.with_random(|random| {
             let [low, high] = speeds.unwrap_or_default().map(f64::from);
             let speed = if low == high { low } else { low + (high - low) * random.unit() };
@@ -82,7 +84,13 @@ fn spawn(lua: &mut Lua, host: &Host, read: impl FnOnce(&mut Options) -> Checked<
         });
         at = if is_3d { pattern.laid_flat(at, pos) } else { at };
         at.velocity = reprise_sim::Velocity { vel: at.velocity.vel + vel.unwrap_or_default(), spin };
-        host.spawn(lua, Newborn { kind, owner, at }, fields)?;
+        if let Err(problem) = host.spawn(lua, Newborn { kind, owner, at }, fields) {
+            // All get the same fields, so a wrong one is refused at the first.
+            if index == 0 {
+                host.play.borrow_mut().random = unused;
+            }
+            return Err(problem);
+        }
     }
     Ok(0)
 }

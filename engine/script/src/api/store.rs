@@ -32,20 +32,27 @@ fn weight(value: &Plain) -> usize {
 fn set(lua: &mut Lua, host: &Host) -> Outcome {
     host.may_change("store")?;
     let (key, value) = (lua.named(1, "the key").text()?, Plain::read(lua, lua.arg(2), MAX_BYTES, &mut |_| {})?);
-    let play = &mut *host.play.borrow_mut();
-    let (author, room) = (host.author(lua), |key: &str, value: &Plain| key.len() + weight(value));
-    let own = play.store.entry(host.program.package(author).id().into()).or_default();
-    let total = play.store_bytes.entry(author).or_insert_with(|| own.iter().map(|(key, it)| room(key, it)).sum());
-    let others = *total - own.get(&*key).map_or(0, |old| room(&key, old));
+    let (play, author) = (&mut *host.play.borrow_mut(), host.author(lua));
+    let (package, room) = (host.program.package(author).id(), |key: &str, value: &Plain| key.len() + weight(value));
+    let own = play.store.get(package);
+    let weigh_all = || own.into_iter().flatten().map(|(key, value)| room(key, value)).sum();
+    let total = play.store_bytes.entry(author).or_insert_with(weigh_all);
+    let old = own.and_then(|own| own.get(&*key));
+    let others = *total - old.map_or(0, |old| room(&key, old));
     if others + room(&key, &value) > MAX_BYTES {
         return Err(Problem::new("a package's store holds at most 16 MiB"));
     }
-    *total = others + if value == Plain::Nil { 0 } else { room(&key, &value) };
+    if *old.unwrap_or(&Plain::Nil) != value {
+        let changes = &mut host.output.borrow_mut().store_changes;
+        changes.entry(package.into()).or_default().insert(key.to_string(), Plain::Nil);
+    }
+    let own = play.store.entry(package.into()).or_default();
     if value == Plain::Nil {
-        own.remove(&*key)
+        *total = others;
+        own.remove(&*key);
     } else {
-        own.insert(key.into(), value)
-    };
-    host.output.borrow_mut().store_changed = true;
+        *total = others + room(&key, &value);
+        own.insert(key.into(), value);
+    }
     Ok(0)
 }

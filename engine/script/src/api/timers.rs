@@ -119,6 +119,7 @@ impl Host {
         for (id, task) in
             timers.of(entity.id).into_iter().filter(|(_, task)| wanted(self.anchors.get(lua, task.callee)))
         {
+            reprise_guard::check_deadline();
             timers.cancel(id);
             task.release(lua, self);
         }

@@ -114,8 +114,13 @@ fn finish(lua: &mut Lua, host: &Host) -> Outcome {
     let mut options = lua.named(1, "the result").options()?;
     let outcome = options.take("outcome").optional(Named::text)?.map(|outcome| outcome.chars().take(200).collect());
     let score = options.take("score").optional(|given| given.within(f64::MIN..=f64::MAX))?;
+    let is_resumable = options.take("resumable").flag()?;
     options.finish()?;
-    host.play.borrow_mut().finish.get_or_insert(Finish { outcome, score });
+    let finish = &mut host.play.borrow_mut().finish;
+    if finish.is_none() {
+        *finish = Some(Finish { outcome, score });
+        host.known.roots.table(lua).set(lua, host.known.resumable.str(lua), is_resumable.then_some(true));
+    }
     Ok(0)
 }
 

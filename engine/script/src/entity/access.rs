@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use reprise_packages::Problem;
-use reprise_sim::Handle;
+use reprise_sim::{Form, Handle};
 
 use super::{Identity, OVERRIDES, identify, is_core_field, is_turn_field};
 use crate::arguments::{Checked, Named};
@@ -11,6 +11,24 @@ use crate::host::Host;
 use crate::luau::{Lua, Outcome, Seen, Str, Table, Value};
 use crate::modules::set_global;
 use crate::program::PackageId;
+
+/// A shape or a tile layer that was made by hand becomes a frozen copy. The engine reads it once now and again at each
+/// restore, and must find the same.
+fn unchanging<'l>(Named { lua, name, value }: Named<'l>) -> Value<'l> {
+    let Some(table) = value.table().filter(|_| name == "shape" || name == "sprite") else { return value };
+    let points = table.field(lua, "points").table().filter(|points| !points.is_frozen());
+    if table.is_frozen() && points.is_none() {
+        return value;
+    }
+    let copy = lua.table(0, 0);
+    for (name, part) in table.named() {
+        copy.set(lua, name, part);
+    }
+    if let Some(points) = points {
+        copy.set(lua, lua.str("points"), lua.list(Vec::from_iter(points.items()).into_iter()).set_frozen(lua, true));
+    }
+    copy.set_frozen(lua, true).into()
+}
 
 impl Host {
     /// A field of an entity, as `entity[name]` gives it.
@@ -22,7 +40,7 @@ impl Host {
     }
 
     #[inline]
-    fn absent_field<'l>(
+    pub fn absent_field<'l>(
         &self,
         lua: &'l Lua,
         table: Table<'l>,
@@ -73,7 +91,26 @@ impl Host {
         given: Named<'l>,
         author: PackageId,
     ) -> Checked<()> {
-        self.apply_override(entity, field, given, author).map(|()| self.keep_override(table, given, author))
+        let given = Named { value: unchanging(given), ..given };
+        if given.value.is_nil() {
+            self.apply_inherited(entity, field, given)?;
+        } else {
+            self.apply_override(entity, field, given, author)?;
+        }
+        self.keep_override(table, given, author);
+        Ok(())
+    }
+
+    fn apply_inherited(&self, entity: Identity, field: Field, given: Named) -> Checked<()> {
+        let (lua, kinds) = (given.lua, self.kinds.borrow());
+        let kind = kinds.get(entity.kind);
+        if given.name == "shape" {
+            // As it was read while loading, whatever has become of its table since.
+            let own = self.world.borrow_mut().form(entity.handle).clone();
+            return self.set_form(lua, entity.handle, Form { collider: kind.resolved.form.collider.clone(), ..own });
+        }
+        let inherited = Named { value: kind.table.table(lua).field(lua, given.name), ..given };
+        self.apply_override(entity, field, inherited, kind.author_of(given.name).package)
     }
 
     /// Records an override without acting on it.
@@ -91,7 +128,8 @@ impl Host {
         }
     }
 
-    fn apply_override(
+    /// Acts on an override without recording it. With `nil`, the field is as if nobody had set it.
+    pub fn apply_override(
         &self,
         Identity { handle, kind }: Identity,
         field: Field,
@@ -99,21 +137,15 @@ impl Host {
         author: PackageId,
     ) -> Checked<()> {
         let (lua, kinds) = (given.lua, self.kinds.borrow());
-        let kind = kinds.get(kind);
-        let author = if given.value.is_nil() { kind.author_of(given.name).package } else { author };
-        let given = Named { value: given.value.or_else(|| kind.table.table(lua).field(lua, given.name)), ..given };
         match field {
             Field::Form(_) => {
                 let mut form = self.world.borrow_mut().form(handle).clone();
                 set_form(&mut form, given, self)?;
-                if form.collider.is_some() {
-                    self.guard_position(lua, handle)?;
-                }
-                self.world.borrow_mut().set_form(handle, form);
+                self.set_form(lua, handle, form)?;
             }
             Field::Look(_) => self.entities.with_extra(handle, |extra| {
-                let (appearance, number) =
-                    &mut **extra.appearance.get_or_insert_with(|| Box::new((kind.resolved.appearance.clone(), 0)));
+                let inherited = || Box::new((kinds.get(kind).resolved.appearance.clone(), 0));
+                let (appearance, number) = &mut **extra.appearance.get_or_insert_with(inherited);
                 appearance.set(given, self, author)?;
                 let mut looks = self.looks.borrow_mut();
                 looks.remove(*number);

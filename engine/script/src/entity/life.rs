@@ -6,7 +6,7 @@ use reprise_sim::{Handle, Newborn};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Identity, OVERRIDES, identify, is_core_field, is_turn_field};
+use super::{Identity, OVERRIDES, identify, is_core_field, is_mirrored, is_turn_field};
 use crate::arguments::{Checked, Named};
 use crate::fields::Field;
 use crate::host::Host;
@@ -14,10 +14,12 @@ use crate::luau::{Lua, Table, Value};
 use crate::order::sorted_entries;
 
 /// Copies the entries of `state` into an entity, each table afresh, with aliases and cycles kept.
+/// `pos` and `vel` are left to the world.
 fn copy_state<'l>(lua: &'l Lua, state: Table<'l>, entity: Table<'l>) {
     let (mut copies, mut pending) = (FxHashMap::<usize, Table>::default(), vec![(state, entity)]);
     while let Some((from, to)) = pending.pop() {
-        for (key, value) in sorted_entries(lua, from) {
+        for (key, value) in sorted_entries(lua, from).into_iter().filter(|(key, _)| to != entity || !is_mirrored(*key))
+        {
             let copy = value.table().filter(|table| !table.is_frozen() && identify(value).is_none()).map(|table| {
                 *copies.entry(table.address()).or_insert_with(|| {
                     let copy = table.copy(lua);
@@ -32,7 +34,7 @@ fn copy_state<'l>(lua: &'l Lua, state: Table<'l>, entity: Table<'l>) {
 
 impl Host {
     /// Spawns an entity. `fields` is the place on the stack of a table of fields, of which the core ones are skipped.
-    /// It gets a table only if it needs one.
+    /// It gets a table only if it needs one. If a field is refused, nothing has been spawned.
     #[inline]
     pub fn spawn(&self, lua: &mut Lua, new: Newborn, fields: Option<usize>) -> Checked<Handle> {
         let handle = self.world.borrow_mut().spawn(new).map_err(Problem::new)?;
@@ -47,12 +49,11 @@ impl Host {
             kind.has_spawned || kind.update.is_some() || kind.state.is_some()
         };
         if is_scripted || fields.is_some() {
-            self.furnish(
-                lua,
-                Identity { handle, kind: new.kind },
-                new,
-                fields.and_then(|place| lua.arg(place).table()),
-            )?;
+            let fields = fields.and_then(|place| lua.arg(place).table());
+            if let Err(problem) = self.furnish(lua, Identity { handle, kind: new.kind }, new, fields) {
+                self.unspawn(lua, handle);
+                return Err(problem);
+            }
             self.call_handler(lua, handle, "spawned");
         }
         Ok(handle)
@@ -69,6 +70,10 @@ impl Host {
         let room =
             given().count() + state.map_or(0, |state| state.entries().count()) + 2 * usize::from(update.is_some());
         let table = self.entities.make(lua, entity, room);
+        for (name, key) in [("pos", self.known.pos), ("vel", self.known.vel)] {
+            let given = Named { lua, name, value: state.map(|state| state.get_str(key.str(lua))).into() };
+            given.optional(|given| self.set_core_field(entity.handle, given))?;
+        }
         if let Some(update) = update.and_then(|update| update.get(lua).function()) {
             self.mirror(lua, table, entity.handle);
             self.updates.set(lua, entity.handle, Some((table, update)));
@@ -76,23 +81,44 @@ impl Host {
         if let Some(state) = state {
             copy_state(lua, state, table);
         }
-        let mut overrides: SmallVec<[(Field, Named); 4]> = SmallVec::new();
+        let (mut overrides, mut refused) = (SmallVec::<[(Field, Named); 4]>::new(), None::<(&str, Problem)>);
         for (key, value) in given() {
             let given = Named {
                 lua,
                 name: key.str().and_then(|name| str::from_utf8(name.bytes()).ok()).unwrap_or_default(),
                 value,
             };
-            match self.engine_field(given.name) {
+            let taken = match self.engine_field(given.name) {
                 None if is_turn_field(given.name.as_bytes()) && self.is_3d() => {
-                    self.set_core_field(entity.handle, given)?
+                    self.set_core_field(entity.handle, given)
                 }
-                Some(field) => overrides.push((field, given)),
-                None => self.check_settable(entity.handle, given).map(|()| table.set(lua, key, value))?,
+                Some(field) => {
+                    overrides.push((field, given));
+                    continue;
+                }
+                None => self.check_settable(entity.handle, given).map(|()| table.set(lua, key, value)),
+            };
+            // The order of the entries must not decide which is told of.
+            if let Err(problem) = taken
+                && refused.as_ref().is_none_or(|(other, _)| given.name < *other)
+            {
+                refused = Some((given.name, problem));
             }
+        }
+        if let Some((_, problem)) = refused {
+            return Err(problem);
         }
         overrides.sort_unstable_by_key(|(field, _)| *field);
         overrides.into_iter().try_for_each(|(field, given)| self.set_override(table, entity, field, given, new.owner))
+    }
+
+    /// Takes back the last spawn, of which no script has heard.
+    #[cold]
+    fn unspawn(&self, lua: &Lua, handle: Handle) {
+        self.updates.set(lua, handle, None);
+        self.entities.guarded.borrow_mut().remove(&handle);
+        self.let_go(lua, handle);
+        self.world.borrow_mut().unspawn(handle);
     }
 
     /// Calls `spawned` or `removed`, if the entity has it.
@@ -113,9 +139,14 @@ impl Host {
         self.on_behalf(package, Some(kind), run);
     }
 
+    /// Removes an entity and its descendants.
+    pub fn remove(&self, lua: &Lua, handle: Handle) {
+        self.removing(lua, |world| world.remove(handle));
+    }
+
     /// Lets `remove` take entities out of the world, then stops their timers and updates.
     #[inline]
-    pub fn removing(&self, lua: &Lua, remove: impl FnOnce(&mut reprise_sim::World)) -> Checked<()> {
+    fn removing(&self, lua: &Lua, remove: impl FnOnce(&mut reprise_sim::World)) {
         let before = self.world.borrow().doomed().len();
         remove(&mut self.world.borrow_mut());
         let after = self.world.borrow().doomed().len();
@@ -124,15 +155,14 @@ impl Host {
             if self.entities.existing(lua, handle).is_some() {
                 self.cancel_timers(lua, handle, |_| true);
                 self.updates.set(lua, handle, None);
-                self.unmirror(lua, handle)?;
+                self.unmirror(lua, handle);
             }
         }
-        Ok(())
     }
 
     /// The removal phase. Returns whether any Lua ran.
-    pub fn bury_the_removed(&self, lua: &mut Lua) -> Checked<bool> {
-        self.removing(lua, reprise_sim::World::expire)?;
+    pub fn bury_the_removed(&self, lua: &mut Lua) -> bool {
+        self.removing(lua, reprise_sim::World::expire);
         let (mut done, mut ran) = (0, false);
         while done < self.world.borrow().doomed().len() {
             let bereft = self.world.borrow_mut().end_contacts_of_doomed();
@@ -158,7 +188,7 @@ impl Host {
             self.entities.existing(lua, handle).inspect(|table| self.leave_remains(lua, *table, handle));
         }
         self.world.borrow_mut().bury();
-        Ok(ran)
+        ran
     }
 
     /// Puts into the table what a script that still holds it may read, and lets go of it.
@@ -180,10 +210,16 @@ impl Host {
         if let Some(overrides) = table.get_secret(OVERRIDES).table() {
             table.set(lua, OVERRIDES, Value::NIL);
             overrides.named().into_iter().for_each(|(name, value)| table.set(lua, name, value));
-            self.entities.drawing.borrow_mut().remove(&handle);
-            if let Some(own) = self.entities.with_extra(handle, |extra| extra.appearance.take()) {
-                self.looks.borrow_mut().remove(own.1);
-            }
+        }
+        self.let_go(lua, handle);
+    }
+
+    /// Frees an entity's table and all that is kept beside it.
+    fn let_go(&self, lua: &Lua, handle: Handle) {
+        self.entities.drawing.borrow_mut().remove(&handle);
+        let extra = self.entities.extras.borrow_mut().get_mut(handle.slot as usize).map(std::mem::take);
+        if let Some(own) = extra.and_then(|extra| extra.appearance) {
+            self.looks.borrow_mut().remove(own.1);
         }
         self.entities.forget(lua, handle);
     }

@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 use reprise_packages::Problem;
-use reprise_sim::{Handle, Mirrors, Pose, Velocity, WorldError};
+use reprise_sim::{Form, Handle, Mirrors, Pose, Velocity, World, WorldError};
 
 use crate::arguments::{Checked, Named, is_sane};
 use crate::host::Host;
@@ -42,6 +42,40 @@ impl Host {
             (mirror != Mirror::Neither).then(|| table.address() | (usize::from(mirror == Mirror::Both) * HAS_POS)),
         );
         self.entities.with_extra(handle, |extra| extra.mirror = mirror);
+        self.note_guard(world, handle, mirror);
+    }
+
+    fn note_guard(&self, world: &mut World, handle: Handle, mirror: Mirror) {
+        if mirror == Mirror::Vel && world.form(handle).collider.is_none() {
+            self.entities.guarded.borrow_mut().insert(handle);
+        }
+    }
+
+    /// Gives an entity another form, which may show its position to others, or cease to.
+    pub(super) fn set_form(&self, lua: &Lua, handle: Handle, form: Form) -> Checked<()> {
+        let (mirror, collides) = (self.pull_one(lua, handle)?, form.collider.is_some());
+        self.world.borrow_mut().set_form(handle, form);
+        if collides && mirror == Mirror::Both {
+            self.set_mirror(lua, self.entity(lua, handle), handle, Mirror::Vel);
+        }
+        self.note_guard(&mut self.world.borrow_mut(), handle, mirror);
+        Ok(())
+    }
+
+    /// Between ticks, mirrors `pos` again where nothing can see it any more, as a restore would. A wrong value is
+    /// refused later when it is mirrored than when it is not, and `pcall` can tell.
+    pub fn lift_guards(&self, lua: &Lua) {
+        let mut unseen = Vec::new();
+        self.entities.guarded.borrow_mut().retain(|handle| {
+            let world = &mut *self.world.borrow_mut();
+            let is_bare = world.alive(*handle) && world.form(*handle).collider.is_none();
+            let is_seen = is_bare && world.has_family(*handle);
+            unseen.extend((is_bare && !is_seen).then_some(*handle));
+            is_seen
+        });
+        for handle in unseen {
+            self.set_mirror(lua, self.entity(lua, handle), handle, Mirror::Both);
+        }
     }
 
     /// Starts to mirror a new or restored entity.
@@ -91,12 +125,7 @@ impl Host {
     }
 
     /// Lets the engine change an entity's velocity in mid-tick.
-    pub fn changing_velocity(
-        &self,
-        lua: &Lua,
-        handle: Handle,
-        change: impl FnOnce(&mut reprise_sim::World),
-    ) -> Checked<()> {
+    pub fn changing_velocity(&self, lua: &Lua, handle: Handle, change: impl FnOnce(&mut World)) -> Checked<()> {
         let mirror = self.pull_one(lua, handle)?;
         change(&mut self.world.borrow_mut());
         if mirror != Mirror::Neither {
@@ -113,11 +142,11 @@ impl Host {
         Ok(())
     }
 
-    pub(super) fn unmirror(&self, lua: &Lua, handle: Handle) -> Checked<()> {
-        if self.pull_one(lua, handle)? != Mirror::Neither {
+    /// For a removed entity. A wrong value in its table is dropped, as it can move nothing now, so a removal never fails.
+    pub(super) fn unmirror(&self, lua: &Lua, handle: Handle) {
+        if !matches!(self.pull_one(lua, handle), Ok(Mirror::Neither)) {
             self.set_mirror(lua, self.entity(lua, handle), handle, Mirror::Neither);
         }
-        Ok(())
     }
 
     fn copies<'l>(&self, lua: &'l Lua) -> Copies<'l> {

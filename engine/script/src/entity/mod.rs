@@ -46,6 +46,12 @@ pub(crate) fn is_core_field(name: &[u8]) -> bool {
     matches!(name, b"pos" | b"vel" | b"angle" | b"spin")
 }
 
+/// Whether a key is one of the two that a living entity's table holds only as a copy of the world's.
+#[inline]
+pub(crate) fn is_mirrored(key: Value) -> bool {
+    key.str().is_some_and(|name| matches!(name.bytes(), b"pos" | b"vel"))
+}
+
 /// Whether a field is one of the two that, in 3D, say how an entity is turned.
 #[inline]
 fn is_turn_field(name: &[u8]) -> bool {
@@ -80,19 +86,22 @@ pub(crate) struct EntityTables {
     extras: RefCell<Vec<Extra>>,
     /// Those with a `draw` of their own.
     pub drawing: RefCell<BTreeSet<Handle>>,
+    /// Those that have `pos` kept out of their table, and no collider that would keep it out for good.
+    guarded: RefCell<BTreeSet<Handle>>,
     /// Whether a mirrored field was found to hold something that it may not.
     pub spoilt: Cell<bool>,
 }
 
 impl EntityTables {
     pub fn new(lua: &Lua) -> Self {
-        let (anchors, extras, drawing, spoilt) = Default::default();
+        let (anchors, extras, drawing, guarded, spoilt) = Default::default();
         Self {
             metatable: Pinned::new(lua, lua.table(0, 0)),
             tables: Anchors::new(lua),
             anchors,
             extras,
             drawing,
+            guarded,
             spoilt,
         }
     }

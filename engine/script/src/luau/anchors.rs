@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::num::NonZeroU32;
 
-use mlua::ffi;
+use reprise_luau::ffi;
 
 use super::{Lua, Str, Table, Value};
 

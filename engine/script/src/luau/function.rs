@@ -4,7 +4,7 @@ use std::ffi::{CString, c_int, c_void};
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-use mlua::ffi::{self, lua_State};
+use reprise_luau::ffi::{self, lua_State};
 
 use super::table::RawTable;
 use super::value::RawString;

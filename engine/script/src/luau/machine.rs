@@ -6,7 +6,7 @@ use std::ffi::{c_int, c_void};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::ffi::{self, lua_State};
+use reprise_luau::ffi::{self, lua_State};
 use rustc_hash::FxHashMap;
 
 use super::watchdog::Leash;
@@ -16,6 +16,8 @@ use crate::host::Host;
 pub const MEMORY_SPENT: &str = "the scripts use more than 1 GiB of memory";
 pub const MAX_MEMORY: usize = 1 << 30;
 const ALIGN: usize = 16;
+/// Once the time is up, no larger block is given. Making long strings and tables needs no call or loop to be stopped at.
+const LARGE: usize = 1 << 16;
 /// Creation numbers are kept for spans of this many bytes, one for each 16, which is the smallest object.
 const SPAN: usize = 1 << 14;
 
@@ -52,7 +54,7 @@ pub struct Machine {
 impl Machine {
     /// A VM with Luau's libraries in its globals.
     pub fn new() -> Self {
-        super::maths::link();
+        reprise_luau::link();
         let shared = Rc::<Shared>::default();
         let pointer = Rc::as_ptr(&shared).cast_mut().cast::<c_void>();
         // SAFETY: `shared` outlives the state, which `drop` closes, and a new state has memory to spare.
@@ -148,6 +150,9 @@ unsafe extern "C" fn allocate(shared: *mut c_void, block: *mut c_void, old: usiz
         if new > old && total > MAX_MEMORY {
             shared.out_of_memory.set(true);
             shared.leash.get().inspect(|leash| leash.pull());
+            return std::ptr::null_mut();
+        }
+        if new > old.max(LARGE) && shared.leash.get().is_some_and(|leash| leash.deadline.has_passed()) {
             return std::ptr::null_mut();
         }
         shared.memory.set(total);

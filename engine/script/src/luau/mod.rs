@@ -7,14 +7,11 @@
 mod anchors;
 mod function;
 mod machine;
-mod maths;
 mod parse;
 mod stack;
 mod table;
 mod value;
 mod watchdog;
-
-use reprise_luau as _;
 
 pub use anchors::{Anchor, Anchors, Pinned};
 pub use function::{Cell, Code, Function};

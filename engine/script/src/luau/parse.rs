@@ -66,6 +66,7 @@ impl Event {
     }
 }
 
+#[expect(improper_ctypes, reason = "the shim only hands `Compiled` back")]
 unsafe extern "C-unwind" {
     fn reprise_walk_syntax(
         source: *const u8,
@@ -73,11 +74,20 @@ unsafe extern "C-unwind" {
         listener: extern "C-unwind" fn(*mut c_void, &Event),
         context: *mut c_void,
     );
+    fn reprise_compile(
+        source: *const u8,
+        length: usize,
+        prefix: *const u8,
+        prefix_length: usize,
+        receiver: extern "C" fn(&mut Compiled, u32, *const u8, usize),
+        compiled: &mut Compiled,
+    );
 }
 
 /// Tells `listener` of the source from top to bottom, or of nothing if it does not parse.
 pub fn walk_syntax<F: FnMut(&Event)>(source: &str, mut listener: F) {
     extern "C-unwind" fn relay<F: FnMut(&Event)>(listener: *mut c_void, event: &Event) {
+        reprise_guard::check_deadline();
         // SAFETY: the context is the closure below, which nothing else uses during the walk.
         unsafe { (*listener.cast::<F>())(event) }
     }
@@ -86,18 +96,17 @@ pub fn walk_syntax<F: FnMut(&Event)>(source: &str, mut listener: F) {
 }
 
 /// Bytecode, or the line and the cause of a syntax error.
-pub fn compile(source: &str) -> Result<Vec<u8>, (u32, String)> {
-    // Level 2 would inline, which blurs tracebacks and lets one closure capture two variables of one name.
-    let compiler = mlua::chunk::Compiler::new().set_optimization_level(1).set_debug_level(2).set_type_info_level(1);
-    // The `lerp`s fuse a multiply and an add in native code only. The raw accessors must know of entities.
-    let compiler = compiler.set_disabled_builtins(["math.lerp", "vector.lerp", "rawget", "rawset"]);
-    let compiler = compiler.set_vector_ctor("vec").set_mutable_globals(["world", "camera", "kinds", "_G"]);
-    compiler.compile(source).map_err(|error| {
-        let mlua::Error::SyntaxError { message, .. } = error else { return (0, error.to_string()) };
-        let placed = message
-            .trim_start_matches(':')
-            .split_once(": ")
-            .and_then(|(line, cause)| Some((line.parse().ok()?, cause.into())));
-        placed.unwrap_or((0, message))
-    })
+type Compiled = Result<Vec<u8>, (u32, String)>;
+
+/// Compiles a source file, in which the calls of `<prefix>each` and `<prefix>anynext` are the engine's own.
+pub fn compile(source: &str, prefix: &str) -> Compiled {
+    extern "C" fn receive(compiled: &mut Compiled, line: u32, bytes: *const u8, length: usize) {
+        // SAFETY: the shim lends the contents of a string.
+        let bytes = unsafe { std::slice::from_raw_parts(bytes, length) };
+        *compiled = if line == 0 { Ok(bytes.into()) } else { Err((line, String::from_utf8_lossy(bytes).into())) };
+    }
+    let mut compiled = Ok(Vec::new());
+    // SAFETY: all outlast the call.
+    unsafe { reprise_compile(source.as_ptr(), source.len(), prefix.as_ptr(), prefix.len(), receive, &mut compiled) };
+    compiled
 }

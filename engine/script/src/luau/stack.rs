@@ -4,7 +4,8 @@ use std::ffi::{CStr, c_int, c_void};
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-use mlua::ffi::{self, lua_State};
+use reprise_guard::check_deadline;
+use reprise_luau::ffi::{self, lua_State};
 use reprise_packages::Problem;
 
 use super::value::RawString;
@@ -16,6 +17,9 @@ const FRAMES_KEPT: c_int = 24;
 
 unsafe extern "C-unwind" {
     fn reprise_push(lua: *mut lua_State, value: &Value);
+    fn reprise_abandon_calls(lua: *mut lua_State, height: c_int);
+    fn reprise_dead_thread(lua: *mut lua_State) -> NonNull<c_void>;
+    fn reprise_native_copy(lua: *mut lua_State, original: NonNull<c_void>) -> NonNull<c_void>;
     fn reprise_collect_step(lua: *mut lua_State);
     fn reprise_string(lua: *mut lua_State, bytes: *const u8, length: usize) -> NonNull<RawString>;
     fn reprise_buffer(lua: *mut lua_State, length: usize) -> NonNull<c_void>;
@@ -135,6 +139,8 @@ impl Lua {
     #[inline]
     pub fn call(&mut self, arguments: usize, results: Option<usize>) {
         assert!(arguments < self.height() && results.is_none_or(|results| results <= 3));
+        // A native function never looks for the interrupt.
+        check_deadline();
         // SAFETY: the values are there, and there is room for the results.
         unsafe {
             if results.is_some_and(|results| results > 1) {
@@ -151,7 +157,7 @@ impl Lua {
         unsafe { reprise_collect_step(self.state) }
     }
 
-    /// Runs `body` on an empty stack and catches any Lua error in it.
+    /// Runs `body` on an empty stack of the main thread, which must be in no call. Catches any Lua error or panic in it.
     pub fn protect<T>(&mut self, body: impl FnOnce(&mut Lua) -> T) -> Result<T, Trouble> {
         let (mut body, mut result, height) = (Some(body), None, self.height());
         let mut run = |lua: &mut Lua| {
@@ -159,15 +165,19 @@ impl Lua {
             result = body.take().map(|body| body(lua));
         };
         let mut run: Body = &mut run;
-        // SAFETY: `run` outlasts the call, and both functions have the signature that Lua expects.
-        unsafe {
-            let entries = self
-                .shared()
-                .entries
-                .get_or_init(|| [catch, run_body].map(|entry| Pinned::new(self, self.native(entry))));
-            entries.iter().for_each(|entry| self.push(entry.get(self)));
-            self.push(Value::secret((&raw mut run).expose_provenance() as u64));
-            ffi::lua_pcall(self.state, 1, 0, height as c_int + 1);
+        let make_entries = || [catch, run_body].map(|entry| Pinned::new(self, self.native(entry)));
+        for entry in self.shared().entries.get_or_init(make_entries) {
+            self.push(entry.get(self));
+        }
+        self.push(Value::secret((&raw mut run).expose_provenance() as u64));
+        let (state, deadline) = (self.state, self.shared().leash.get().map(|leash| leash.deadline.clone()));
+        // SAFETY: the function and its argument are on the stack, `run` outlasts the call, and no Lua error leaves a protected call.
+        let call = || unsafe { ffi::lua_pcall(state, 1, 0, height as c_int + 1) };
+        if let Err(stop) = reprise_guard::catch(|| deadline.unwrap_or_default().apply(call)) {
+            // Luau has seen nothing of it, and so still has the calls that led there.
+            self.shared().note_trouble(|| self.frames(), stop.to_string());
+            // SAFETY: none of those calls is running any more.
+            unsafe { reprise_abandon_calls(state, height as c_int) };
         }
         self.truncate(height);
         let unknown = || Trouble {
@@ -195,6 +205,19 @@ impl Lua {
     pub fn buffer(&self, length: usize) -> Buffer<'_> {
         // SAFETY: the state is live; a size that is too large throws.
         Buffer(unsafe { reprise_buffer(self.state, length) }, PhantomData)
+    }
+
+    /// A coroutine that has finished.
+    pub fn finished_thread(&self) -> Value<'_> {
+        // SAFETY: the state is live.
+        Value::object(ffi::LUA_TTHREAD, unsafe { reprise_dead_thread(self.state) })
+    }
+
+    /// A native function that does what another does, but is not equal to it.
+    pub fn copy_native<'l>(&'l self, original: Function<'l>) -> Function<'l> {
+        assert!(original.code().is_none());
+        // SAFETY: it is a live native closure.
+        Function(unsafe { reprise_native_copy(self.state, original.0) }, PhantomData)
     }
 
     pub fn binding<F: Binding>(&self, _: F) -> Function<'_> {

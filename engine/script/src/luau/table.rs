@@ -4,8 +4,8 @@ use std::ffi::c_int;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-use mlua::ffi::{self, lua_State};
 use reprise_geometry::prefetch;
+use reprise_luau::ffi::{self, lua_State};
 
 use super::{Lua, Str, Value};
 

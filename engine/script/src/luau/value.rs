@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use glam::Vec3;
-use mlua::ffi;
+use reprise_luau::ffi;
 
 use super::{Cell, Function, Table};
 
@@ -205,6 +205,14 @@ impl<'l> Value<'l> {
         // SAFETY: the value is a live thread, and the calls only read its status.
         self.tag == ffi::LUA_TTHREAD
             && unsafe { ffi::lua_costatus(ffi::lua_mainthread(thread()), thread()) } >= ffi::LUA_COFIN
+    }
+
+    /// Makes a coroutine that has failed like one that has returned, as `coroutine.close` does.
+    pub fn close_if_finished(self) {
+        if self.is_finished_thread() {
+            // SAFETY: it is a live thread that is not running.
+            unsafe { ffi::lua_resetthread(self.pointer::<ffi::lua_State>().as_ptr()) }
+        }
     }
 }
 

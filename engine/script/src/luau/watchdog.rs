@@ -4,10 +4,16 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
 use std::time::Duration;
 
-use mlua::ffi::lua_InterruptFunction;
+use reprise_guard::Deadline;
+use reprise_luau::ffi::lua_InterruptFunction;
 
-/// Time is counted in beats, not read from a clock, so a suspended process is not taken for a stuck one.
-const BEATS_PER_SECOND: u32 = 10;
+/// The watchdog looks this often. A beat counts only for as much of it as the process has had a core, so one that is
+/// suspended, or kept waiting by a busy machine, is not taken for a stuck one.
+const BEAT: Duration = Duration::from_millis(50);
+
+unsafe extern "C" {
+    safe fn reprise_process_seconds() -> f64;
+}
 
 static LEASHES: Mutex<Vec<Weak<Leash>>> = Mutex::new(Vec::new());
 
@@ -16,13 +22,15 @@ struct Hold {
     /// Where the VM looks for its interrupt; null once the VM is gone.
     slot: AtomicPtr<Option<lua_InterruptFunction>>,
     seconds: Option<u32>,
-    beats: u32,
+    used: Duration,
 }
 
 /// The watchdog's hold on one VM.
 pub(super) struct Leash {
     hold: Mutex<Hold>,
     interrupt: lua_InterruptFunction,
+    /// Passes when the interrupt is set for lack of time, and stops what Luau's interrupt cannot reach.
+    pub deadline: Deadline,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -39,7 +47,7 @@ impl Hold {
     }
 
     fn overrun(&self) -> Option<u32> {
-        self.seconds.filter(|seconds| self.beats > seconds * BEATS_PER_SECOND)
+        self.seconds.filter(|seconds| self.used > Duration::from_secs((*seconds).into()) + BEAT)
     }
 }
 
@@ -47,15 +55,17 @@ impl Leash {
     /// `slot` must stay valid until [`Self::release`].
     pub fn new(slot: *mut Option<lua_InterruptFunction>, interrupt: lua_InterruptFunction) -> Arc<Self> {
         start_watchdog();
-        let leash = Arc::new(Self { hold: Mutex::new(Hold { slot: slot.into(), ..Hold::default() }), interrupt });
+        let hold = Mutex::new(Hold { slot: slot.into(), ..Hold::default() });
+        let leash = Arc::new(Self { hold, interrupt, deadline: Deadline::default() });
         locked(&LEASHES).push(Arc::downgrade(&leash));
         leash
     }
 
     pub fn set(&self, seconds: Option<u32>) {
         let mut hold = locked(&self.hold);
-        (hold.seconds, hold.beats) = (seconds, 0);
+        (hold.seconds, hold.used) = (seconds, Duration::ZERO);
         hold.install(None);
+        self.deadline.set_passed(false);
     }
 
     /// Interrupts the VM now.
@@ -70,6 +80,7 @@ impl Leash {
 
     pub fn release(&self) {
         *locked(&self.hold) = Hold::default();
+        self.deadline.set_passed(false);
     }
 }
 
@@ -81,13 +92,17 @@ pub fn start_watchdog() {
 
 fn watch() {
     loop {
-        std::thread::sleep(Duration::from_secs(1) / BEATS_PER_SECOND);
+        let before = reprise_process_seconds();
+        std::thread::sleep(BEAT);
+        // A clock that has wrapped around says nothing.
+        let beat = Duration::try_from_secs_f64(reprise_process_seconds() - before).map_or(BEAT, |used| used.min(BEAT));
         locked(&LEASHES).retain(|leash| {
             let Some(leash) = leash.upgrade() else { return false };
             let mut hold = locked(&leash.hold);
-            hold.beats = hold.beats.saturating_add(1);
+            hold.used += beat;
             if hold.overrun().is_some() {
                 hold.install(Some(leash.interrupt));
+                leash.deadline.set_passed(true);
             }
             true
         });

@@ -14,7 +14,7 @@ use super::paths::Paths;
 use super::{Blueprint, Draft, Version};
 use crate::api::base::is_spent;
 use crate::arguments::Checked;
-use crate::entity::{OVERRIDES, identify, is_core_field};
+use crate::entity::{OVERRIDES, identify, is_mirrored};
 use crate::failure::Place;
 use crate::host::Host;
 use crate::luau::{Lua, Pinned, Seen, Table, Value};
@@ -145,14 +145,7 @@ impl<'a, 'l> Walk<'a, 'l> {
             self.remains.push(table);
             return Val::Entity(entity.handle.id);
         }
-        let spent = || {
-            is_spent(value).then_some(if value.function().is_some() {
-                "engine.spent_function"
-            } else {
-                "engine.spent_thread"
-            })
-        };
-        if let Some(name) = self.known.builtins.get(&address).map(String::as_str).or_else(spent)
+        if let Some(name) = self.known.builtins.get(&address)
             && let Val::Text(name) = self.value(self.lua.str(name).into())
         {
             return Val::Builtin(name);
@@ -183,6 +176,7 @@ impl<'a, 'l> Walk<'a, 'l> {
                 metatable: self.value(table.metatable().into()),
                 frozen: table.is_frozen(),
             },
+            _ if is_spent(object) => Object::Finished { is_wrapped: object.function().is_some() },
             Seen::Function(function) => {
                 let code = function.code()?;
                 let literal = (*self.known.files.get(&code.tag)?, code.literal() as u32);
@@ -196,7 +190,7 @@ impl<'a, 'l> Walk<'a, 'l> {
 
     fn entity(&mut self, table: Table<'l>, alive: bool) -> Option<EntityFields> {
         let entity = identify(table.into())?;
-        let own: Entries = self.entries(table.entries().filter(|(key, _)| !(alive && is_core_key(*key))));
+        let own: Entries = self.entries(table.entries().filter(|(key, _)| !(alive && is_mirrored(*key))));
         let overrides: Overrides =
             table.get_secret(OVERRIDES).table().map(|overrides| self.entries(overrides.entries())).unwrap_or_default();
         (!alive || !own.is_empty() || !overrides.is_empty()).then_some(EntityFields {
@@ -210,7 +204,7 @@ impl<'a, 'l> Walk<'a, 'l> {
     /// The fields of each living entity that has any, by id, in an empty list.
     fn living_entities(&mut self, host: &Host, mut fields: Vec<EntityFields>) -> Vec<EntityFields> {
         let all = host.entities.all(self.lua, &host.world.borrow());
-        let is_own = |(key, _): (Value, Value)| key == OVERRIDES || (key.is_public() && !is_core_key(key));
+        let is_own = |(key, _): (Value, Value)| key == OVERRIDES || (key.is_public() && !is_mirrored(key));
         fields.reserve(all.len());
         for (place, (_, table)) in all.iter().enumerate() {
             let coming = |ahead: usize| Some(all.get(place + ahead)?.1);
@@ -249,10 +243,6 @@ impl<'a, 'l> Walk<'a, 'l> {
 fn look_ahead<'l>(coming: impl Fn(usize) -> Option<Table<'l>>) {
     coming(12).inspect(|table| table.prefetch());
     coming(6).inspect(|table| table.prefetch_entries());
-}
-
-fn is_core_key(key: Value) -> bool {
-    key.str().is_some_and(|name| is_core_field(name.bytes()))
 }
 
 fn refuse(host: &Host, paths: &Paths, (id, value): (ObjectId, Value), made: &[(usize, Place)]) -> Problem {

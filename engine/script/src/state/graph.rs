@@ -45,6 +45,10 @@ pub(super) enum Object {
     },
     Cell(Val),
     Buffer(Vec<u8>),
+    /// A coroutine that has finished, or `coroutine.wrap`'s function for one.
+    Finished {
+        is_wrapped: bool,
+    },
 }
 
 /// Strings and objects. Those of a snapshot are numbered on from those of its blueprint.
@@ -126,7 +130,7 @@ impl Object {
             }
             Self::Closure { slots, .. } => Box::new(slots.iter().copied()),
             Self::Cell(value) => Box::new([*value].into_iter()),
-            Self::Buffer(_) => Box::new([].into_iter()),
+            Self::Buffer(_) | Self::Finished { .. } => Box::new([].into_iter()),
         }
     }
 }

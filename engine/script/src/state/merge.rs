@@ -216,7 +216,7 @@ impl<'a> Merge<'a> {
                     Object::Closure { literal, slots: slots.collect() }
                 }
                 Object::Cell(value) => Object::Cell(self.carry(*value)),
-                buffer @ Object::Buffer(_) => buffer.clone(),
+                leaf @ (Object::Buffer(_) | Object::Finished { .. }) => leaf.clone(),
             };
         }
     }

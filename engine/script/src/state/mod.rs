@@ -24,6 +24,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 pub(crate) use self::capture::Base;
 pub use self::draft::Draft;
 use self::graph::{Graph, State};
+use crate::Store;
 use crate::syntax::Outline;
 
 /// Which package, exactly.
@@ -56,6 +57,11 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 impl Blueprint {
+    /// A hash of the packages' files and of all that loading made. State goes unchanged between two loads that share it.
+    pub fn hash(&self) -> u64 {
+        xxh3_64_with_seed(&encode(&self.versions), self.digests[1])
+    }
+
     fn new(versions: Vec<Version>, files: Vec<(String, Rc<Outline>)>, kinds: Vec<String>, graph: Graph) -> Self {
         let (contents, ids) =
             (xxh3_64(&encode(&graph)), versions.iter().map(|version| &version.id).collect::<Vec<_>>());
@@ -86,6 +92,16 @@ impl Snapshot {
             .ok()
             .filter(|state: &State| state.is_sound(&self.blueprint))
             .ok_or_else(damaged)
+    }
+
+    /// Lets `edit` change what the packages' stores hold. It returns whether it has, and so does this.
+    pub fn edit_store(&mut self, edit: impl FnOnce(&mut Store) -> bool) -> Result<bool, Problem> {
+        let mut state = self.state()?;
+        let is_changed = edit(&mut state.play.store);
+        if is_changed {
+            self.bytes = encode(&state);
+        }
+        Ok(is_changed)
     }
 
     /// In words, the first thing in which two snapshots of one program differ.

@@ -14,8 +14,8 @@ use super::{Base, Snapshot, damaged};
 use crate::api::events::Handler;
 use crate::api::timers::Task;
 use crate::arguments::{Checked, Named};
-use crate::entity::{Identity, NO_KIND};
-use crate::fields::{FILE_FIELDS, Field};
+use crate::entity::{Identity, NO_KIND, is_mirrored};
+use crate::fields::{FILE_FIELDS, Field, may_be_own};
 use crate::host::Host;
 use crate::luau::{Lua, Seen, Table, Value};
 use crate::program::GAME;
@@ -80,6 +80,10 @@ impl<'l> Values<'_, 'l> {
             }
             Object::Cell(_) => lua.cell().into(),
             Object::Buffer(bytes) => lua.buffer(bytes.len()).into(),
+            Object::Finished { is_wrapped: false } => lua.finished_thread(),
+            Object::Finished { is_wrapped: true } => {
+                lua.copy_native(self.host.internal(lua, "spent_function").function().ok_or_else(damaged)?).into()
+            }
         })
     }
 
@@ -105,7 +109,7 @@ impl<'l> Values<'_, 'l> {
     }
 
     /// Gives a living entity its own form and look. One that no longer works is dropped with a warning.
-    fn apply_overrides(&self, fields: &EntityFields, handle: Handle) {
+    fn apply_overrides(&self, fields: &EntityFields, handle: Handle, is_edited: bool) {
         let (lua, host, table) = (self.lua, self.host, self.entity(fields.id, fields.kind, 0));
         let author_of = |name| {
             let place = FILE_FIELDS.iter().position(|known| *known == name)?;
@@ -125,6 +129,12 @@ impl<'l> Values<'_, 'l> {
             if matches!(field, Field::Lifetime | Field::Update) {
                 host.keep_override(table, given, author);
             } else if let Err(problem) = host.set_override(table, entity, field, given, author) {
+                let is_lost_file = is_edited && FILE_FIELDS.contains(&name) && value.str().is_some();
+                let unset = Named { value: Value::NIL, ..given };
+                if may_be_own(given) && !is_lost_file && host.apply_override(entity, field, unset, author).is_ok() {
+                    host.keep_override(table, given, author);
+                    continue;
+                }
                 let kinds = host.kinds.borrow();
                 let message =
                     format!("an entity of {} lost its own {name}: {}", kinds.get(entity.kind).name, problem.message);
@@ -143,12 +153,12 @@ impl<'l> Values<'_, 'l> {
             } else {
                 host.entities.existing(lua, handle)
             };
-            if let Some((table, update)) =
-                table.and_then(|table| Some((table, host.field(lua, table, name).function()?)))
-            {
+            let Some(table) = table else { continue };
+            if by_kind {
                 host.mirror(lua, table, handle);
-                host.updates.set(lua, handle, Some((table, update)));
             }
+            let update = host.absent_field(lua, table, Identity { handle, kind: record.kind }, name).function();
+            host.updates.set(lua, handle, update.map(|update| (table, update)));
         }
     }
 }
@@ -190,14 +200,22 @@ impl Base {
         shells.iter().zip(&state.made.objects).for_each(|(shell, object)| values.fill(*shell, object));
         state.changed.iter().for_each(|(id, object)| values.fill(values.objects[*id as usize], object));
         for globals in host.program.ids().map(|package| host.globals_of(lua, package)) {
-            globals.trust_builtins(globals.hashed().all(|(name, _)| lua.globals().get(name).is_nil()));
+            if globals.hashed().any(|(name, _)| !lua.globals().get(name).is_nil()) {
+                globals.trust_builtins(false);
+            }
         }
+        let is_edited = snapshot.blueprint.versions != self.blueprint.versions;
         for (fields, table) in state.entities.iter().zip(tables) {
-            values.fill_table(table, &fields.own);
-            handles
-                .get(&fields.id)
-                .filter(|_| !fields.overrides.is_empty())
-                .inspect(|handle| values.apply_overrides(fields, **handle));
+            let Some(&handle) = handles.get(&fields.id) else {
+                values.fill_table(table, &fields.own);
+                continue;
+            };
+            for (key, value) in fields.own.iter().filter(|(key, _)| !is_mirrored(values.get(*key))) {
+                table.set(lua, values.get(*key), values.get(*value));
+            }
+            if !fields.overrides.is_empty() {
+                values.apply_overrides(fields, handle, is_edited);
+            }
         }
         host.world.borrow_mut().restore_relations(&state.world, &handles);
         values.resume_updates(&state);
@@ -210,6 +228,10 @@ impl Base {
                 action.arguments.iter().map(|argument| values.get(*argument)),
             );
             let handle = entity.map(|id| handles.get(&id).copied().ok_or_else(damaged)).transpose()?;
+            // A removal looks for timers only where there is a table.
+            if let Some(handle) = handle {
+                host.entity(lua, handle);
+            }
             timers.restore(
                 *id,
                 Timer {
