@@ -5,7 +5,7 @@ LUA_SOURCE = $(foreach file,$(LUA),$(if $(findstring tests/,$(file)),,$(file)))
 REPRISE = cargo run --profile quick --locked --quiet --
 BUILT = $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: play test lint installs cross archive replays bench
+.PHONY: play test fuzz lint installs cross archive replays bench
 
 # `make play GAME=kalindis` skips the launcher.
 play:
@@ -15,6 +15,14 @@ play:
 test:
 	@tools/setup test
 	cargo test --profile quick --locked --workspace
+
+# An hour of new seeds under AddressSanitizer. `make fuzz FUZZ=--help` lists the options.
+# The sanitizer comes with stable Rust, but its flag needs RUSTC_BOOTSTRAP. `--target` keeps it out of build scripts.
+FUZZ ?= --from $(shell date +%s)000
+fuzz:
+	@tools/setup build
+	RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address cargo run --profile quick --locked --package reprise-fuzz \
+		--target $$(rustc --print host-tuple) --target-dir $(BUILT)/fuzz -- $(FUZZ)
 
 lint:
 	@tools/setup build
@@ -46,7 +54,7 @@ archive:
 # Each tests/replays/GAME.BOT.replay pins a whole run. Record them again after a change that is meant to alter play.
 replays:
 	@for file in tests/replays/*.replay; do \
-		name=$$(basename $$file .replay); \
+		name=$$(basename $$file .replay); rm $$file; \
 		$(REPRISE) run $${name%.*} --bot $${name#*.} --ticks 120000 --record $$file || exit 1; \
 	done
 

@@ -17,7 +17,7 @@ def cargo(*arguments: str) -> str:
 
 def shipped() -> list[dict]:
     """Luau's source comes in a build dependency."""
-    options = ["--workspace", "--edges", "normal,no-proc-macro", "--prefix", "none"]
+    options = ["--workspace", "--exclude", "reprise-fuzz", "--edges", "normal,no-proc-macro", "--prefix", "none"]
     lines = cargo("tree", *options, *(f"--target={target}" for target in TARGETS)).splitlines()
     used = {tuple(line.split()[:2]) for line in lines}
     packages = json.loads(cargo("metadata", "--format-version", "1"))["packages"]
