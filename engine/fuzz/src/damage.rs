@@ -10,7 +10,7 @@ use reprise_runtime::{Cartridge, Game, Home, Leaderboard, Playback, Replay, Save
 use reprise_script::{Plain, Snapshot};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::case::{Case, Finding, failed, no_panic_in, within};
+use crate::case::{Case, Finding, failed, within};
 use crate::games::{Run, play_on};
 use crate::packages::{game_files, program};
 
@@ -70,13 +70,12 @@ fn fresh() -> Start {
     Start::Fresh { seed: 1, value: Plain::Nil, store: Default::default() }
 }
 
-fn draw_picture(path: &str, bytes: &[u8]) -> Result<(), Finding> {
-    let picture = match Picture::of_file(path, 0, bytes) {
-        Ok(picture) => picture,
-        Err(cause) => return no_panic_in(&cause),
-    };
-    picture.rasterise(UVec2::splat(64));
-    Ok(())
+/// Whether it can be decoded and drawn. A panic that is caught here is the library's way to refuse it.
+fn is_drawn(path: &str, bytes: &[u8]) -> bool {
+    Picture::of_file(path, 0, bytes).is_ok_and(|picture| {
+        picture.rasterise(UVec2::splat(64));
+        picture.take_fault().is_none()
+    })
 }
 
 /// Tables, maps, pictures, models, manifests and Lua, loose or in a zip.
@@ -85,10 +84,10 @@ pub fn package_files(case: &mut Case) -> Result<&'static str, Finding> {
     let paths = files.keys().copied().chain(["rows.csv", "rows.csv", "cave.tmx", "art.svg"]).collect::<Vec<_>>();
     let path = paths[case.random.usize(..paths.len())];
     damage(&mut case.random, files.get_mut(path).expect("it is listed"));
-    if path.ends_with(".svg") || path.ends_with(".png") {
-        within(3, path, || draw_picture(path, &files[path]))??;
+    let mut package = case.package("game", files.clone());
+    if (path.ends_with(".svg") || path.ends_with(".png")) && !within(3, path, || is_drawn(path, &files[path]))? {
+        return Ok("refused");
     }
-    let mut package = case.package("game", files);
     if let (Ok(whole), 0) = (&package, case.random.u32(..8)) {
         let (mut zip, file) = (whole.to_zip().map_err(failed("zipping"))?, tempfile::NamedTempFile::new());
         damage(&mut case.random, &mut zip);

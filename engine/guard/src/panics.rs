@@ -4,11 +4,22 @@ use std::cell::Cell;
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::channel;
+
+/// Each keeps its memory.
+const MAX_FROZEN_THREADS: usize = 8;
+
+static FROZEN_THREADS: AtomicUsize = AtomicUsize::new(0);
+
+type LastWords = Box<dyn FnOnce(String)>;
 
 thread_local! {
     static IS_HUSHED: Cell<bool> = const { Cell::new(false) };
     /// The file's name and the line of this thread's last hushed panic.
     static PLACE: Cell<Option<String>> = const { Cell::new(None) };
+    /// Set on a thread that must not unwind.
+    static LAST_WORDS: Cell<Option<LastWords>> = const { Cell::new(None) };
 }
 
 /// Why some work did not finish.
@@ -29,6 +40,11 @@ impl fmt::Display for Stop {
     }
 }
 
+fn placed(message: Option<&str>) -> String {
+    let message = message.unwrap_or("no message");
+    PLACE.take().map_or(message.into(), |place| format!("{place}: {message}"))
+}
+
 fn install_hook() {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
@@ -40,6 +56,13 @@ fn install_hook() {
             // The folders are those of the machine that built the program.
             let name = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_string();
             PLACE.set(panic.location().map(|place| format!("{}:{}", name(place.file()), place.line())));
+            if let Some(tell) = LAST_WORDS.take() {
+                FROZEN_THREADS.fetch_add(1, Ordering::Relaxed);
+                tell(placed(panic.payload_as_str()));
+                loop {
+                    std::thread::park();
+                }
+            }
         }));
     });
 }
@@ -60,8 +83,23 @@ pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Stop> {
         Ok(stop) => *stop,
         Err(payload) => {
             let formatted = payload.downcast_ref::<String>().map(String::as_str);
-            let message = formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            Stop::Panic(PLACE.take().map_or(message.into(), |place| format!("{place}: {message}")))
+            Stop::Panic(placed(formatted.or(payload.downcast_ref::<&str>().copied())))
         }
     })
+}
+
+/// As [`catch`], for a library whose destructors may panic too, which would abort the program. The work runs on a thread
+/// of its own, which a panic freezes for good in place of unwinding it.
+pub fn catch_without_unwinding<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Stop> {
+    if FROZEN_THREADS.load(Ordering::Relaxed) >= MAX_FROZEN_THREADS {
+        return Err(Stop::Panic("there have been too many to try again".into()));
+    }
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        hush_this_thread();
+        let on_panic = sender.clone();
+        LAST_WORDS.set(Some(Box::new(move |message| _ = on_panic.send(Err(Stop::Panic(message))))));
+        sender.send(Ok(work())).ok();
+    });
+    receiver.recv().expect("the thread sends before it ends")
 }

@@ -207,6 +207,11 @@ impl Cost {
         Self { time: [self.time[0], self.time[1] / VELLO, self.time[2] / VELLO], bytes: 0.0 }
     }
 
+    /// The part of the time that depends on the scale.
+    pub fn seconds_for_scale(self, scale: f64) -> f64 {
+        (self.time[1] + self.time[2] * scale) * scale / 1e9
+    }
+
     /// Whether it can be drawn at that many pixels to the unit.
     pub fn allows(&self, scale: f64) -> bool {
         let [fixed, along_edges, on_pixels] = self.time;

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::rc::Rc;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{UVec2, Vec2};
 use image::imageops;
@@ -33,7 +34,7 @@ impl AsRef<[u8]> for Asset {
 enum Source {
     Drawing(Drawing),
     /// An SVG that is more than a drawing.
-    Tree(Box<usvg::Tree>),
+    Tree(Arc<usvg::Tree>),
     Pixels(Bitmap),
 }
 
@@ -45,7 +46,9 @@ pub struct Picture {
     pub size: Vec2,
     source: Source,
     cost: Cost,
-    /// Why it last failed to rasterise, until that has been told.
+    /// Whether it has failed to rasterise. It is not tried again.
+    is_broken: AtomicBool,
+    /// Why, until that has been told.
     fault: Mutex<Option<String>>,
 }
 
@@ -56,7 +59,14 @@ fn guarded(decode: impl FnOnce() -> Result<Picture, String>) -> Result<Picture, 
 impl Picture {
     fn of_pixels(hash: u64, pixels: Bitmap) -> Self {
         let size = UVec2::from(pixels.dimensions()).as_vec2();
-        Self { hash, size, source: Source::Pixels(pixels), cost: Cost::default(), fault: Mutex::default() }
+        Self {
+            hash,
+            size,
+            source: Source::Pixels(pixels),
+            cost: Cost::default(),
+            is_broken: false.into(),
+            fault: Mutex::default(),
+        }
     }
 
     /// Decodes a PNG if the name says so, and otherwise an SVG.
@@ -85,7 +95,7 @@ impl Picture {
             Some(drawing) => (Source::Drawing(drawing), cost.with_vello()),
             None => (Source::Tree(tree.into()), cost),
         };
-        Ok(Self { hash, size, source, cost, fault: Mutex::default() })
+        Ok(Self { hash, size, source, cost, is_broken: false.into(), fault: Mutex::default() })
     }
 
     /// Decodes a PNG or a JPEG.
@@ -106,20 +116,33 @@ impl Picture {
         matches!(self.source, Source::Pixels(_))
     }
 
+    /// An estimate of the seconds that it takes to rasterise as that many pixels, beyond what it takes at any size.
+    pub fn seconds_for(&self, pixels: UVec2) -> f64 {
+        self.cost.seconds_for_scale((pixels.as_vec2() / self.size).max_element().into())
+    }
+
     /// The picture as that many pixels. One that would take too long at that size is drawn smaller and enlarged.
     /// One that breaks the rasteriser is the placeholder, and has a fault.
     pub fn rasterise(&self, pixels: UVec2) -> Bitmap {
+        if self.is_broken.load(Ordering::Relaxed) {
+            return Self::placeholder(self.hash).rasterise(pixels);
+        }
         let mut affordable = pixels;
         while affordable != UVec2::ONE && !self.cost.allows((affordable.as_vec2() / self.size).max_element().into()) {
             affordable = (affordable * 2 / 3).max(UVec2::ONE);
         }
         let (blank, scale) = (|| Bitmap::new(affordable.x, affordable.y), affordable.as_vec2() / self.size);
-        let drawn = reprise_guard::catch(|| match &self.source {
-            Source::Pixels(own) => resized(Cow::Borrowed(own), pixels),
-            Source::Drawing(drawing) => resized(Cow::Owned(drawing.rasterise(scale, blank())), pixels),
-            Source::Tree(tree) => resized(Cow::Owned(rasterise_tree(tree, scale, blank())), pixels),
-        });
-        drawn.unwrap_or_else(|stop| {
+        let drawn = match &self.source {
+            Source::Pixels(own) => return resized(Cow::Borrowed(own), pixels),
+            Source::Drawing(drawing) => reprise_guard::catch(|| drawing.rasterise(scale, blank())),
+            Source::Tree(tree) => {
+                let (tree, bitmap) = (tree.clone(), blank());
+                // After a shape with huge coordinates, tiny-skia's blitter panics again as it is dropped.
+                reprise_guard::catch_without_unwinding(move || rasterise_tree(&tree, scale, bitmap))
+            }
+        };
+        drawn.map(|drawn| resized(Cow::Owned(drawn), pixels)).unwrap_or_else(|stop| {
+            self.is_broken.store(true, Ordering::Relaxed);
             *self.fault.lock().unwrap_or_else(PoisonError::into_inner) = Some(stop.to_string());
             Self::placeholder(self.hash).rasterise(pixels)
         })

@@ -26,6 +26,7 @@ enum Mode {
 
 /// Of the different pictures in one frame.
 const MAX_FRAME_PIXELS: u64 = 1 << 28;
+const MAX_FRAME_SECONDS: f64 = 10.0;
 /// No vector picture is rasterised larger than this a side.
 const MAX_RASTER: f32 = 4096.0;
 /// A backdrop fills this share of the view, or of a million pixels if the view has fewer.
@@ -75,17 +76,27 @@ fn raster_size(picture: &Picture, magnified: Vec2, window: f32, limit: u32) -> U
     (picture.size * scale).round().max(Vec2::ONE).min(Vec2::splat(limit)).as_uvec2()
 }
 
-/// Halves every size until the pictures of one frame fit.
+/// Halves every size until the pictures of one frame fit in memory and in time.
 fn keep_to_budget(styles: &[Style], rasters: &mut [UVec2]) {
-    let area = |size: &UVec2| size.as_u64vec2().element_product();
-    let area_of_distinct = |rasters: &[UVec2]| {
-        let sized = styles.iter().zip(rasters).filter_map(|(style, size)| match &style.paint {
-            Paint::Picture(picture, _) => Some((picture.hash, *size)),
-            _ => None,
-        });
-        FxHashSet::from_iter(sized).iter().map(|(_, size)| area(size)).sum::<u64>()
+    let is_over = |rasters: &[UVec2], is_counted: &mut dyn FnMut(u64, UVec2) -> bool| {
+        let (mut pixels, mut seconds) = (0, 0.0);
+        for (style, size) in styles.iter().zip(rasters) {
+            if let Paint::Picture(picture, _) = &style.paint
+                && size.max_element() > 1
+                && is_counted(picture.hash, *size)
+            {
+                pixels += size.as_u64vec2().element_product();
+                seconds += picture.seconds_for(*size);
+            }
+        }
+        pixels > MAX_FRAME_PIXELS || seconds > MAX_FRAME_SECONDS
     };
-    while rasters.iter().map(area).sum::<u64>() > MAX_FRAME_PIXELS && area_of_distinct(rasters) > MAX_FRAME_PIXELS {
+    let is_over_once_each = |rasters: &[UVec2]| {
+        let mut seen = FxHashSet::default();
+        is_over(rasters, &mut |hash, size| seen.insert((hash, size)))
+    };
+    // Most frames fit even with their repeats counted, which is quicker to find out.
+    while is_over(rasters, &mut |_, _| true) && is_over_once_each(rasters) {
         rasters.iter_mut().for_each(|size| *size = (*size + 1) / 2);
     }
 }

@@ -119,6 +119,7 @@ impl Stage {
             }
             return picture.clone();
         }
+        reprise_guard::check_deadline();
         let decoded = Picture::decode(asset).and_then(|picture| self.make_room(&picture).map(|()| picture));
         let picture = Rc::new(decoded.unwrap_or_else(|cause| {
             self.faults.push((asset.name.clone(), cause));

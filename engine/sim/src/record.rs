@@ -59,7 +59,27 @@ impl WorldRecord {
         let fits =
             |it: &EntityRecord| it.kind.index() < kinds && usize::from(it.owner) < owners && it.born <= self.tick;
         let ids = [EntityId(0)].into_iter().chain(self.entities.iter().map(|it| it.id));
-        self.entities.iter().all(|it| fits(it) && it.id <= self.last_id) && ids.is_sorted_by(|a, b| a < b)
+        self.entities.iter().all(|it| fits(it) && it.id <= self.last_id)
+            && ids.is_sorted_by(|a, b| a < b)
+            && self.children.is_sorted_by(|a, b| a.0 < b.0)
+            && !self.has_cycle()
+    }
+
+    /// Whether an entity hangs on itself, directly or not.
+    fn has_cycle(&self) -> bool {
+        // For each child, the first one from which a walk toward the root has reached it.
+        let mut reached_from = vec![None; self.children.len()];
+        for start in 0..self.children.len() {
+            let mut next = Some(start);
+            while let Some(place) = next.filter(|place| reached_from[*place].is_none()) {
+                reached_from[place] = Some(start);
+                next = self.children.binary_search_by_key(&self.children[place].1.parent, |(id, _)| *id).ok();
+                if next.is_some_and(|parent| reached_from[parent] == Some(start)) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Takes out the entities that `keep` refuses, and their descendants. It may edit the rest.

@@ -26,6 +26,10 @@ impl Entities {
     pub fn change_tilt(&mut self, handle: Handle, change: impl FnOnce(&mut Tilt)) {
         if let Some(tilt) = self.tilts.get_mut(handle.slot as usize) {
             change(tilt);
+            // A record leaves such a tilt out, and so would lose the sign of a zero.
+            if [tilt.now, tilt.rate] == [Vec2::ZERO; 2] {
+                (tilt.now, tilt.rate) = (Vec2::ZERO, Vec2::ZERO);
+            }
         }
     }
 }

@@ -180,3 +180,11 @@ fn a_timer_ends_with_its_entity_even_if_no_script_has_held_that_since_a_restore(
     let game = "kind 'mote' { lifetime = 0.05 } on('start', function() spawn('mote'):after(0.1, print) end)";
     assert_eq!(printed(game, 10), "");
 }
+
+#[test]
+fn the_sign_of_a_zero_rotation_does_not_depend_on_a_restore() {
+    let game = "game { dimensions = 3 } kind 'k' {}
+        on('start', function() spawn('k').rotation = -vector.zero end)
+        on('tick', function() print(1 / world.get(1).rotation.x) end)";
+    assert_eq!(printed(game, 1), "inf");
+}

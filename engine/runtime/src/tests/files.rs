@@ -112,6 +112,20 @@ fn a_replay_repeats_the_failure_of_a_game_and_the_stop_of_a_mod() {
     assert_eq!((verdict, again.hash(), played.errors.len()), (Verdict::Faithful, played.hash(), 2));
 }
 
+#[test]
+fn a_snapshot_in_which_an_entity_hangs_on_itself_is_refused() {
+    let game = "kind 'k' {} on('start', function()
+        for _ = 1, 3 do spawn('k') end
+        world.get(2):attach(world.get(1), vec(7, 0)); world.get(3):attach(world.get(2), vec(9, 0))
+    end)";
+    let mut snapshot = Played::new(game).game.snapshot().unwrap();
+    let link = [&[2, 1][..], &7f32.to_le_bytes()].concat();
+    let place = snapshot.bytes.windows(link.len()).position(|bytes| bytes == link).unwrap();
+    snapshot.bytes[place + 1] = 3;
+    let played = Played::of(Game::new(program(game, &[]), Start::From(snapshot), Setup::default()));
+    assert!(played.error().contains("damaged"));
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 
