@@ -313,3 +313,14 @@ fn pictures_keep_their_pixels_as_the_atlas_grows_past_a_page() {
     let shown = image::open(desk.path("g.png")).unwrap().into_rgb8();
     (0..60).for_each(|number| assert_eq!(shown[(number * 10 + 5, 10)].0, color(number), "{number}"));
 }
+
+#[test]
+fn a_picture_that_breaks_the_rasteriser_shows_as_the_placeholder() {
+    let file = "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='30' viewBox='0 0 40 30'>
+        <pattern id='p' width='5' height='5' patternUnits='userSpaceOnUse'><circle cx='2' cy='2' r='2'/></pattern>
+        <ellipse cx='20' cy='20' rx='9' ry='4294967295' fill='url(#p)'/></svg>";
+    let desk = Desk::new();
+    let main = "game { view = vec(64, 64) } on('draw', function() draw.sprite('a.svg', vec(32, 32), { size = vec(64, 64) }) end)";
+    desk.package("g", "", main).write("g/a.svg", file).run("run g --ticks 0 --screenshot g.png").ok();
+    assert_eq!(image::open(desk.path("g.png")).unwrap().into_rgb8()[(4, 4)].0, [255, 0, 255]);
+}

@@ -107,3 +107,15 @@ fn a_script_error_under_play_writes_a_replay_that_reproduces_it() {
     let note = game.wait_for("a replay that leads to the error is at ");
     screen.desk.run(&format!("replay {}", note.rsplit(' ').next().unwrap())).fails(1, "presses 1\n  --> g/main.lua:7");
 }
+
+#[test]
+fn a_window_leaves_the_players_locale_out_of_scripts() {
+    let screen = Screen::new();
+    let mut localedef = std::process::Command::new("localedef");
+    crate::Ran::of(localedef.args(["-i", "tr_TR", "-f", "UTF-8"]).arg(screen.desk.path("tr_TR.UTF-8"))).ok();
+    let main = "on('tick', function() print(('quit'):upper(), ('ID'):lower(), ('%.1f'):format(tonumber('1.5'))) end)";
+    screen.desk.write("g/main.lua", main);
+    let mut play = screen.command("play g --frames 3");
+    let played = crate::Ran::of(play.env("LOCPATH", screen.desk.path("")).env("LC_ALL", "tr_TR.UTF-8")).ok();
+    assert_eq!(played.out.lines().rev().nth(1), Some("QUIT\tid\t1.5"));
+}

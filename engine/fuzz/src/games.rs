@@ -77,6 +77,14 @@ fn play(program: &Rc<Program>, way: Way, last: u32) -> Result<Run, Finding> {
     }
 }
 
+/// What differs, and the bytes around it, which show a difference between two texts.
+fn difference(own: &Snapshot, other: &Snapshot) -> String {
+    let first = own.bytes.iter().zip(&other.bytes).take_while(|(a, b)| a == b).count();
+    let [own_bytes, other_bytes] = [own, other]
+        .map(|it| it.bytes[first.saturating_sub(80)..it.bytes.len().min(first + 80)].escape_ascii().to_string());
+    format!("{}\n{own_bytes}\n{other_bytes}", other.difference(own))
+}
+
 impl Run {
     /// Plays it in the interpreter, unbroken.
     pub fn of(program: &Rc<Program>) -> Result<Self, Finding> {
@@ -99,7 +107,7 @@ impl Run {
     fn compare(&self, other: &Self, way: Way) -> Result<(), Finding> {
         for ((own, own_prints), (other, other_prints)) in self.ticks.iter().zip(&other.ticks) {
             if own.hash() != other.hash() {
-                return Err(format!("{way:?}, tick {} differs: {}", own.tick, other.difference(own)));
+                return Err(format!("{way:?}, tick {} differs: {}", own.tick, difference(own, other)));
             } else if own_prints != other_prints {
                 return Err(format!("{way:?}, tick {} prints {other_prints:?} for {own_prints:?}", own.tick));
             }

@@ -89,7 +89,8 @@ pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Stop> {
 }
 
 /// As [`catch`], for a library whose destructors may panic too, which would abort the program. The work runs on a thread
-/// of its own, which a panic freezes for good in place of unwinding it.
+/// of its own, which a panic freezes for good in place of unwinding it. The panic hook cannot be changed after that, so
+/// a test of this needs a process other than the test harness's.
 pub fn catch_without_unwinding<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Stop> {
     if FROZEN_THREADS.load(Ordering::Relaxed) >= MAX_FROZEN_THREADS {
         return Err(Stop::Panic("there have been too many to try again".into()));

@@ -214,13 +214,3 @@ fn a_picture_that_is_too_costly_when_enlarged_is_drawn_smaller() {
     let pixels = picture.rasterise(UVec2::new(4000, 400));
     assert_eq!([1000, 3000].map(|x| pixels[(x, 200)].0), [[255, 0, 0, 255], [0; 4]]);
 }
-
-#[test]
-fn a_picture_that_breaks_the_rasteriser_is_the_placeholder_and_has_a_fault() {
-    let file = "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='30'>
-        <pattern id='p' width='5' height='5' patternUnits='userSpaceOnUse'><circle cx='2' cy='2' r='2'/></pattern>
-        <ellipse cx='20' cy='20' rx='9' ry='4294967295' fill='url(#p)'/></svg>";
-    let picture = Picture::from_svg(0, file.as_bytes()).unwrap();
-    assert_eq!(picture.rasterise(UVec2::splat(64))[(0, 0)].0, [255, 0, 255, 255]);
-    assert!(picture.take_fault().unwrap().contains("alpha_runs.rs"));
-}

@@ -49,3 +49,12 @@ fn luau_asks_the_c_library_for_no_maths_and_nothing_of_the_locale() {
     };
     assert_eq!(names.into_iter().filter(is_barred).collect::<Vec<_>>(), [""; 0]);
 }
+
+#[test]
+fn a_librarys_call_is_left_behind_when_the_time_is_up() {
+    let (deadline, (_sender, receiver)) = (reprise_guard::Deadline::default(), std::sync::mpsc::channel::<()>());
+    deadline.set_passed(true);
+    let waited = reprise_guard::catch(|| deadline.apply(|| reprise_guard::abandon_if_late(move || receiver.recv())));
+    deadline.set_passed(false);
+    assert!(matches!(waited, Err(reprise_guard::Stop::Deadline)));
+}

@@ -188,3 +188,17 @@ fn the_sign_of_a_zero_rotation_does_not_depend_on_a_restore() {
         on('tick', function() print(1 / world.get(1).rotation.x) end)";
     assert_eq!(printed(game, 1), "inf");
 }
+
+#[test]
+fn machine_code_hands_the_interpreter_a_constant_that_it_has_loaded_twice() {
+    let body = r#"
+        local list, short = {}, buffer.create(7)
+        local _, message = pcall(function()
+            for turn = 1, 3 do
+                table.insert(list, 1e9 // turn)
+                buffer.writef64(short, 0, 1e9)
+            end
+        end)
+        print(message:match("buffer access.*"))"#;
+    assert_eq!(started("", body), "buffer access out of bounds");
+}
