@@ -171,7 +171,7 @@ fn machine_code_agrees_with_the_interpreter_on_its_slow_paths() {
         local bytes = buffer.create(8)
         buffer.writef64(bytes, 0, low)
         print(vec(81, 0) // 1e-3, 1 / vector.dot(vec(low, 1), -vector.zero))
-        print(buffer.readf64(bytes, 0), select(2, pcall(function() return math.clamp(5, 1e9, low) end)):match("max.*"))"#;
+        print(buffer.readf64(bytes, 0), select(2, pcall(function() return math.clamp(5, 1e9, low) end)):match("max.*min"))"#;
     assert_eq!(started("local low = 2.5", body), "80999, 0, 0 -inf|2.5 max must be greater than or equal to min");
 }
 
