@@ -21,7 +21,7 @@ test:
 FUZZ ?= --from $(shell date +%s)000
 fuzz:
 	@tools/setup build
-	RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address cargo run --profile quick --locked --package reprise-fuzz \
+	RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address cargo run --profile quick --locked --package reprise-fuzz --example fuzz \
 		--target $$(rustc --print host-tuple) --target-dir $(BUILT)/fuzz -- $(FUZZ)
 
 lint:
