@@ -61,6 +61,19 @@ void reprise_abandon_calls(lua_State* L, int height)
     L->isactive = false;
 }
 
+// Calls a function for no results. After an error it returns the status, and the calls that failed are still on the stack.
+int reprise_try_call(lua_State* L, int arguments)
+{
+    Pfunc call = [](lua_State* L, void* arguments) { lua_call(L, *static_cast<int*>(arguments), 0); };
+    return luaD_rawrunprotected(L, call, &arguments);
+}
+
+// Lets the error that reprise_try_call held up go on.
+void reprise_rethrow(lua_State* L, int status)
+{
+    luaD_throw(L, status);
+}
+
 // A coroutine that has finished.
 lua_State* reprise_dead_thread(lua_State* L)
 {

@@ -137,6 +137,48 @@ fn a_binding_that_fails_changes_nothing() {
 }
 
 #[test]
+fn a_spawn_that_fails_midway_takes_its_entities_back() {
+    let definitions = r#"
+        local made = 0
+        kind "shard" {
+            update = function() print("update") end,
+            removed = function() print("removed") end,
+            spawned = function(self)
+                made += 1
+                self:after(0, print)
+                if made == self.last then
+                    error({ code = made })
+                end
+            end,
+        }"#;
+    let body = r#"
+        local _, thrown = pcall(spawner.ring, "shard", { count = 5, last = 3 })
+        print(thrown.code, world.count())
+        print(coroutine.resume(coroutine.create(spawn), "shard", { last = 4 }) == false, world.count())
+        local outline = { type = "circle", radius = 1 }
+        print(pcall(spawner.ring, "shard", { count = 2, shape = outline, spawned = function() outline.radius = "x" end }) == false, world.count())"#;
+    assert_eq!(printed(&format!("{definitions} on('start', function() {body} end)"), 2), "3 0|true 0|true 0");
+}
+
+#[test]
+fn a_pattern_that_its_handlers_crowd_out_takes_its_entities_back() {
+    let game = r#"
+        kind "dust" {}
+        kind "seed" { spawned = function() spawner.ring("dust", { count = 1999999 }) end }
+        on("start", function() print(select(2, pcall(spawner.ring, "seed", { count = 2 })), world.count("seed")) end)"#;
+    let printed = Played::new(game).prints.join("|");
+    assert!(printed.ends_with("the world is full: it holds at most 2,000,000 entities 0"), "{printed}");
+}
+
+#[test]
+fn an_error_in_spawned_keeps_its_own_line() {
+    let game = "kind 'k' { spawned = function(self)\nreturn self.a.b end }\non('start', function() spawn('k') end)";
+    let played = Played::new(game);
+    assert_eq!(played.error(), "g/main.lua:2: attempt to index nil with 'b'");
+    assert_eq!(played.errors[0].traceback, ["g/main.lua:2 in spawned", "g/main.lua:3"]);
+}
+
+#[test]
 fn a_removal_is_whole_whatever_the_entity_holds() {
     let definitions = "kind 'parent' { update = function() end } kind 'child' {}";
     let body = r#"

@@ -7,7 +7,7 @@ use reprise_sim::{Handle, Newborn};
 
 use super::Library;
 use crate::arguments::{Checked, Named};
-use crate::entity::{Identity, set_placement};
+use crate::entity::{Batch, Identity, set_placement};
 use crate::host::Host;
 use crate::luau::{Lua, Outcome};
 
@@ -47,7 +47,7 @@ fn spawn(lua: &mut Lua, host: &Host) -> Outcome {
             Named { lua, name, value: fields.get_str(key.str(lua)) }.optional(|given| set_placement(&mut at, given))?;
         }
     }
-    let handle = host.spawn(lua, Newborn { kind, owner: host.author(lua), at }, Some(2))?;
+    let handle = host.spawn(lua, Newborn { kind, owner: host.author(lua), at }, Some(2), &mut Batch::new())?;
     lua.collect_step();
     lua.give(host.entity(lua, handle))
 }

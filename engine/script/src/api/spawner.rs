@@ -7,6 +7,7 @@ use reprise_sim::{Newborn, Pattern};
 
 use super::Library;
 use crate::arguments::{Checked, Named, Options};
+use crate::entity::Batch;
 use crate::host::Host;
 use crate::luau::{Lua, Outcome};
 
@@ -75,6 +76,7 @@ fn spawn(lua: &mut Lua, host: &Host, read: impl FnOnce(&mut Options) -> Checked<
         lua.height()
     });
     let unused = host.play.borrow().random;
+    let mut batch = Batch::new();
     for index in 0..count {
         reprise_guard::check_deadline();
         let mut at = host.with_random(|random| {
@@ -84,7 +86,7 @@ fn spawn(lua: &mut Lua, host: &Host, read: impl FnOnce(&mut Options) -> Checked<
         });
         at = if is_3d { pattern.laid_flat(at, pos) } else { at };
         at.velocity = reprise_sim::Velocity { vel: at.velocity.vel + vel.unwrap_or_default(), spin };
-        if let Err(problem) = host.spawn(lua, Newborn { kind, owner, at }, fields) {
+        if let Err(problem) = host.spawn(lua, Newborn { kind, owner, at }, fields, &mut batch) {
             // All get the same fields, so a wrong one is refused at the first.
             if index == 0 {
                 host.play.borrow_mut().random = unused;

@@ -32,12 +32,22 @@ fn copy_state<'l>(lua: &'l Lua, state: Table<'l>, entity: Table<'l>) {
     }
 }
 
+/// The entities that one call has spawned so far and that a script may have heard of.
+pub(crate) type Batch = SmallVec<[Handle; 1]>;
+
 impl Host {
     /// Spawns an entity. `fields` is the place on the stack of a table of fields, of which the core ones are skipped.
-    /// It gets a table only if it needs one. If a field is refused, nothing has been spawned.
+    /// It gets a table only if it needs one. If it is refused or its `spawned` fails, the whole batch is taken back.
     #[inline]
-    pub fn spawn(&self, lua: &mut Lua, new: Newborn, fields: Option<usize>) -> Checked<Handle> {
-        let handle = self.world.borrow_mut().spawn(new).map_err(Problem::new)?;
+    pub fn spawn(&self, lua: &mut Lua, new: Newborn, fields: Option<usize>, batch: &mut Batch) -> Checked<Handle> {
+        let spawned = self.world.borrow_mut().spawn(new);
+        let handle = match spawned {
+            Ok(handle) => handle,
+            Err(error) => {
+                self.retract(lua, batch);
+                return Err(Problem::new(error));
+            }
+        };
         let is_scripted = {
             let kinds = self.kinds.borrow();
             let kind = &kinds.get(new.kind).resolved;
@@ -52,9 +62,11 @@ impl Host {
             let fields = fields.and_then(|place| lua.arg(place).table());
             if let Err(problem) = self.furnish(lua, Identity { handle, kind: new.kind }, new, fields) {
                 self.unspawn(lua, handle);
+                self.retract(lua, batch);
                 return Err(problem);
             }
-            self.call_handler(lua, handle, "spawned");
+            batch.push(handle);
+            self.call_handler(lua, handle, "spawned", |lua| self.retract(lua, batch));
         }
         Ok(handle)
     }
@@ -121,13 +133,22 @@ impl Host {
         self.world.borrow_mut().unspawn(handle);
     }
 
-    /// Calls `spawned` or `removed`, if the entity has it.
-    fn call_handler(&self, lua: &mut Lua, handle: Handle, name: &str) {
+    /// Removes the entities of a call that has failed. Their `removed` handlers do not run.
+    #[cold]
+    fn retract(&self, lua: &Lua, batch: &[Handle]) {
+        self.entities.retracted.borrow_mut().extend(batch);
+        for handle in batch {
+            self.remove(lua, *handle);
+        }
+    }
+
+    /// Calls `spawned` or `removed`, if the entity has it, and `undo` if that fails.
+    fn call_handler(&self, lua: &mut Lua, handle: Handle, name: &str, undo: impl FnOnce(&Lua)) {
         let table = self.entity(lua, handle);
         if let Some(handler) = self.field(lua, table, lua.str(name)).function() {
             lua.push(handler);
             lua.push(table);
-            self.as_kind(handle, || lua.call(1, Some(0)));
+            self.as_kind(handle, || lua.call_or_undo(1, undo));
         }
     }
 
@@ -175,10 +196,10 @@ impl Host {
             }
             for handle in batch {
                 let by_kind = self.kinds.borrow().get(self.world.borrow().kind_of(handle)).resolved.has_removed;
-                if by_kind
-                    || self.entities.existing(lua, handle).is_some_and(|table| table.field(lua, "removed").is_true())
-                {
-                    self.call_handler(lua, handle, "removed");
+                let has_handler = by_kind
+                    || self.entities.existing(lua, handle).is_some_and(|table| table.field(lua, "removed").is_true());
+                if has_handler && !self.entities.retracted.borrow().contains(&handle) {
+                    self.call_handler(lua, handle, "removed", |_| {});
                     ran = true;
                 }
             }
@@ -187,6 +208,7 @@ impl Host {
             let handle = self.world.borrow().doomed()[index];
             self.entities.existing(lua, handle).inspect(|table| self.leave_remains(lua, *table, handle));
         }
+        self.entities.retracted.borrow_mut().clear();
         self.world.borrow_mut().bury();
         ran
     }

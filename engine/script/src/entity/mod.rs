@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 use reprise_sim::{EntityId, Handle, KindId, Placement};
 
 pub(crate) use self::access::{index, new_index, raw_get, raw_set, to_string};
+pub(crate) use self::life::Batch;
 use crate::arguments::{Checked, Named};
 use crate::fields::Appearance;
 use crate::host::Host;
@@ -88,13 +89,15 @@ pub(crate) struct EntityTables {
     pub drawing: RefCell<BTreeSet<Handle>>,
     /// Those that have `pos` kept out of their table, and no collider that would keep it out for good.
     guarded: RefCell<BTreeSet<Handle>>,
+    /// Those removed in this tick because the call that spawned them failed.
+    retracted: RefCell<BTreeSet<Handle>>,
     /// Whether a mirrored field was found to hold something that it may not.
     pub spoilt: Cell<bool>,
 }
 
 impl EntityTables {
     pub fn new(lua: &Lua) -> Self {
-        let (anchors, extras, drawing, guarded, spoilt) = Default::default();
+        let (anchors, extras, drawing, guarded, retracted, spoilt) = Default::default();
         Self {
             metatable: Pinned::new(lua, lua.table(0, 0)),
             tables: Anchors::new(lua),
@@ -102,6 +105,7 @@ impl EntityTables {
             extras,
             drawing,
             guarded,
+            retracted,
             spoilt,
         }
     }

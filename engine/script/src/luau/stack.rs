@@ -18,6 +18,8 @@ const FRAMES_KEPT: c_int = 24;
 unsafe extern "C-unwind" {
     fn reprise_push(lua: *mut lua_State, value: &Value);
     fn reprise_abandon_calls(lua: *mut lua_State, height: c_int);
+    fn reprise_try_call(lua: *mut lua_State, arguments: c_int) -> c_int;
+    fn reprise_rethrow(lua: *mut lua_State, status: c_int) -> !;
     fn reprise_dead_thread(lua: *mut lua_State) -> NonNull<c_void>;
     fn reprise_native_copy(lua: *mut lua_State, original: NonNull<c_void>) -> NonNull<c_void>;
     fn reprise_collect_step(lua: *mut lua_State);
@@ -147,6 +149,23 @@ impl Lua {
                 ffi::lua_rawcheckstack(self.state, 3);
             }
             ffi::lua_call(self.state, arguments as c_int, results.map_or(ffi::LUA_MULTRET, |results| results as c_int));
+        }
+    }
+
+    /// Calls a function for no results. If it raises an error, `undo` runs, and the error goes on with its traceback.
+    /// The stack that `undo` sees is that of the call which failed.
+    #[inline]
+    pub fn call_or_undo(&mut self, arguments: usize, undo: impl FnOnce(&Lua)) {
+        assert!(arguments < self.height());
+        check_deadline();
+        // SAFETY: the values are there.
+        let status = unsafe { reprise_try_call(self.state, arguments as c_int) };
+        if status != ffi::LUA_OK {
+            let error = self.top();
+            undo(self);
+            self.push(error);
+            // SAFETY: the error is on top of the stack, as it was when it was thrown.
+            unsafe { reprise_rethrow(self.state, status) }
         }
     }
 
