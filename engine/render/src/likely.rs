@@ -19,10 +19,7 @@ impl LikelyGpu {
             let described = wgpu::InstanceDescriptor::new_without_display_handle().with_env();
             let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..described });
             let hold = hold_x_server();
-            (
-                Gpu::open(instance, None).ok().inspect(|gpu| Painter::rehearse(gpu, wgpu::TextureFormat::Bgra8Unorm)),
-                hold,
-            )
+            (Gpu::open(instance, None).ok().inspect(|gpu| Painter::warm_up(gpu, wgpu::TextureFormat::Bgra8Unorm)), hold)
         })))
     }
 

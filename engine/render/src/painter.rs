@@ -124,7 +124,7 @@ impl Painter {
     }
 
     /// Makes the 2D pipelines and draws nothing with each, since some drivers compile only on first use.
-    pub(crate) fn rehearse(gpu: &Gpu, format: wgpu::TextureFormat) {
+    pub(crate) fn warm_up(gpu: &Gpu, format: wgpu::TextureFormat) {
         let mut painter = Self::new(gpu, format, Detail::FULL);
         painter.prepare(gpu, &DrawList::default(), UVec2::ONE);
         painter.calls = [false, true].map(|is_plain| Call { page: 0, is_plain, instances: 0..1 }).into();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::{Vec2, Vec4};
 use reprise_geometry::{Bounds, Shape};
-use reprise_sim::{Pose, Sighting};
+use reprise_sim::{Drawable, Pose};
 
 use crate::{Color, DrawList, Instance, Lettering, Paint, Picture, Sheet, Style};
 
@@ -61,7 +61,7 @@ impl Spot {
 
     /// Where an entity is.
     #[inline]
-    pub fn of(seen: &Sighting) -> Self {
+    pub fn of(seen: &Drawable) -> Self {
         Self::between([seen.before, seen.pose])
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use reprise_geometry::{Bounds, DT};
-use reprise_sim::{EntityId, Sighting, Sightings, Tick, World, share};
+use reprise_sim::{Drawable, Drawables, EntityId, Tick, World, share};
 
 use crate::list::Crowd;
 use crate::{Asset, Brush, Instance, ModelFile, Picture, Spot, Stage, Stance, TileArt, Volume};
@@ -102,7 +102,7 @@ fn frame_at((fps, frames): (f32, u32), age: Tick) -> u32 {
     (f64::from(age) * f64::from(fps * DT) + 1e-4) as u32 % frames
 }
 
-fn id(seen: &Sighting) -> EntityId {
+fn id(seen: &Drawable) -> EntityId {
     seen.handle.id
 }
 
@@ -122,7 +122,7 @@ pub struct Looks {
     looks: Vec<Look>,
     routes: Vec<Route>,
     free: Vec<u32>,
-    sorted: Vec<Sighting>,
+    sorted: Vec<Drawable>,
 }
 
 impl Default for Looks {
@@ -160,7 +160,7 @@ impl Looks {
     }
 
     /// Draws one entity's sprite faintly, as the ghost of another run.
-    pub fn draw_ghost(&self, seen: &Sighting, age: Tick, stage: &mut Stage) {
+    pub fn draw_ghost(&self, seen: &Drawable, age: Tick, stage: &mut Stage) {
         let look = &self.looks[seen.look as usize];
         if let Some(picture) = look.sprite.as_ref().map(|sprite| stage.picture(sprite)) {
             let brush = Brush { alpha: look.brush.alpha * 0.35, layer: look.brush.layer - 0.01, ..look.brush };
@@ -169,7 +169,7 @@ impl Looks {
     }
 
     /// Draws one entity of a 3D world, that much opaque.
-    pub fn draw_in_3d(&self, seen: &Sighting, alpha: f32, world: &mut World, stage: &mut Stage) {
+    pub fn draw_in_3d(&self, seen: &Drawable, alpha: f32, world: &mut World, stage: &mut Stage) {
         let (look, age) = (&self.looks[seen.look as usize], world.tick() - world.born(seen.handle));
         let stance = Stance::new([seen.before.pos, seen.pose.pos], world.rotations(seen.handle));
         let faded = |brush: &Brush| Brush { alpha: brush.alpha * alpha, ..*brush };
@@ -186,7 +186,7 @@ impl Looks {
     }
 
     /// Counts each look's entities, and makes room in the list for those that are a crowd.
-    fn route(&mut self, runs: &[Sightings], stage: &mut Stage) {
+    fn route(&mut self, runs: &[Drawables], stage: &mut Stage) {
         self.routes.clear();
         self.routes.resize(self.looks.len(), Route::default());
         runs.iter().for_each(|run| self.routes[run.look as usize].count += run.poses().len() as u32);
@@ -205,7 +205,7 @@ impl Looks {
     /// Draws every entity that has a look.
     pub fn draw(&mut self, world: &mut World, stage: &mut Stage) {
         if world.is_3d() {
-            world.with_visible(|runs| self.sorted.extend(runs.iter().flat_map(Sightings::iter)));
+            world.with_visible(|runs| self.sorted.extend(runs.iter().flat_map(Drawables::iter)));
             self.sorted.sort_unstable_by_key(id);
             self.sorted.iter().for_each(|seen| self.draw_in_3d(seen, 1.0, world, stage));
             return self.sorted.clear();
@@ -226,7 +226,7 @@ impl Looks {
             share(jobs, total, |(out, Route { style, animated, .. }, pace, run)| {
                 let (style, out) = (style.unwrap_or_default(), out.iter_mut());
                 if animated {
-                    let frame = |seen: &Sighting| frame_at(pace, tick - world.born(seen.handle));
+                    let frame = |seen: &Drawable| frame_at(pace, tick - world.born(seen.handle));
                     out.zip(run.iter()).for_each(|(out, seen)| *out = Spot::of(&seen).instance(style + frame(&seen)));
                 } else {
                     out.zip(run.poses()).for_each(|(out, poses)| *out = Spot::between(poses).instance(style));

@@ -37,7 +37,8 @@ pub struct Failure {
 impl Failure {
     /// Whether something that all packages share ran out, so that whoever asked last may not be to blame.
     pub fn is_exhaustion(&self) -> bool {
-        let of_world = [WorldError::Full, WorldError::Crowded, WorldError::Heaped].map(|error| error.to_string());
+        let of_world = [WorldError::Full, WorldError::TooManyContacts, WorldError::TooManyRigidPairs]
+            .map(|error| error.to_string());
         self.problem.message == MEMORY_SPENT || of_world.contains(&self.problem.message)
     }
 }
@@ -128,6 +129,6 @@ impl Host {
             let file = if problem.file.is_empty() { String::new() } else { format!("@std/{}", problem.file) };
             problem = problem.in_file(self.program.package(self.owner.get().max(GAME)).id(), &file);
         }
-        Failure { is_vague: self.entities.spoilt.get(), ..problem.into() }
+        Failure { is_vague: self.entities.invalid.get(), ..problem.into() }
     }
 }

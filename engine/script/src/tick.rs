@@ -40,7 +40,7 @@ impl Host {
 
     /// Ends something that ran outside a tick, so that the state is one that a snapshot can hold.
     pub fn settle_between_ticks(&self, lua: &mut Lua) -> Checked<()> {
-        self.bury_the_removed(lua);
+        self.finish_removals(lua);
         self.pull(lua)?;
         self.lift_guards(lua);
         self.canvas.borrow_mut().last_viewpoint = None;
@@ -73,7 +73,7 @@ impl Host {
             let mirrored = |it: Contact| Contact { places: [it.places[1], it.places[0]], normal: -it.normal, ..it };
             ran |= self.tell_of_touch(lua, [b, a], began.map(mirrored));
         }
-        if self.bury_the_removed(lua) | ran {
+        if self.finish_removals(lua) | ran {
             self.pull(lua)?;
         }
         self.lift_guards(lua);
@@ -147,7 +147,7 @@ impl Host {
             else {
                 continue;
             };
-            let seen = self.world.borrow_mut().sighting(handle);
+            let seen = self.world.borrow_mut().drawable(handle);
             self.canvas.borrow_mut().entity = Some((layer, seen.pose.pos - seen.before.pos));
             lua.push(draw);
             lua.push(table);

@@ -104,7 +104,7 @@ impl Vm {
         if world.is_3d() {
             let volume = Volume { glow: 0.6, scale: Vec3::splat(1.004), ..Volume::default() };
             for handle in world.all(&world.kinds_in(&Filter::Any)) {
-                let seen = world.sighting(handle);
+                let seen = world.drawable(handle);
                 let (stance, form) =
                     (Stance::new([seen.before.pos, seen.pose.pos], world.rotations(handle)), world.form(handle));
                 let brush = Brush { color: color(form.solid), alpha: 0.35, ..Brush::default() };
@@ -113,10 +113,10 @@ impl Vm {
             return stage.list.finish();
         }
         let seen = stage.list.visible(1.0);
-        world.each_shape_in(&seen, |shape, sighting, solid| {
+        world.each_shape_in(&seen, |shape, drawable, solid| {
             stage.list.shape(
                 &Brush { color: color(solid), stroke: 1.5, layer: DEBUG_LAYER, ..Brush::default() },
-                Spot::of(&sighting),
+                Spot::of(&drawable),
                 shape,
             );
         });

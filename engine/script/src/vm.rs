@@ -239,7 +239,7 @@ impl Vm {
         let (host, world) = (self.host(), &mut *self.host().world.borrow_mut());
         let Some(kind) = self.settings().ghost.as_ref().and_then(|name| host.find_kind(name, GAME)) else { return };
         for handle in world.all(world.kinds().family(kind)) {
-            let seen = world.sighting(handle);
+            let seen = world.drawable(handle);
             if world.is_3d() {
                 host.looks.borrow().draw_in_3d(&seen, 0.35, world, onto);
             } else {

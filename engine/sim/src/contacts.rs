@@ -98,7 +98,7 @@ impl Contacts {
 
 impl World {
     pub(crate) fn find_contacts(&mut self) -> Result<(), WorldError> {
-        let (mut events, clock) = (self.examine_neighbours().ok_or(WorldError::Crowded)?, self.entities.clock);
+        let (mut events, clock) = (self.examine_neighbours().ok_or(WorldError::TooManyContacts)?, self.entities.clock);
         for (pair, contact) in std::mem::take(&mut self.contacts.pressed) {
             let [a, b] = pair.map(|handle| self.entities.slot(handle).kind);
             if self.kinds.partners(a).binary_search(&b).is_ok() && !self.contacts.revisit(&pair, clock) {
@@ -136,9 +136,9 @@ impl World {
     }
 
     /// Ends the contacts of removed entities. Returns, by id, each survivor that listens for that, with what it touched.
-    pub fn end_contacts_of_doomed(&mut self) -> Vec<Pair> {
+    pub fn end_contacts_of_removed(&mut self) -> Vec<Pair> {
         let (entities, mut bereft) = (&self.entities, Vec::new());
-        if self.doomed.iter().any(|dead| entities.slot(*dead).has_touched) {
+        if self.removed.iter().any(|dead| entities.slot(*dead).has_touched) {
             self.contacts.ongoing.retain(|&[a, b], _| {
                 let (survivor, other) = if entities.alive(a) { (a, b) } else { (b, a) };
                 if !entities.alive(other) && entities.alive(survivor) {

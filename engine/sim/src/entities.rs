@@ -59,7 +59,7 @@ pub struct Placement {
 
 /// An entity as drawing sees it.
 #[derive(Clone, Copy, Debug)]
-pub struct Sighting {
+pub struct Drawable {
     /// Which one.
     pub handle: Handle,
     /// The look that was set for it.
@@ -71,7 +71,7 @@ pub struct Sighting {
 }
 
 /// Entities that share a look, as columns.
-pub struct Sightings<'a> {
+pub struct Drawables<'a> {
     /// The look.
     pub look: u32,
     pub(crate) slots: &'a [u32],
@@ -80,7 +80,7 @@ pub struct Sightings<'a> {
     pub(crate) entities: &'a Entities,
 }
 
-impl Sightings<'_> {
+impl Drawables<'_> {
     /// The pose of each when the last motion began, and now.
     #[inline]
     pub fn poses(&self) -> impl ExactSizeIterator<Item = [Pose; 2]> {
@@ -89,8 +89,8 @@ impl Sightings<'_> {
 
     /// Each of them.
     #[inline]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Sighting> {
-        self.slots.iter().zip(self.poses()).map(|(slot, [before, pose])| Sighting {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Drawable> {
+        self.slots.iter().zip(self.poses()).map(|(slot, [before, pose])| Drawable {
             handle: self.entities.handle(*slot),
             look: self.look,
             before,

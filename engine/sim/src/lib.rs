@@ -29,7 +29,7 @@ mod world;
 
 pub use contacts::{Contact, Touch};
 pub use cores::{in_background, lead_cores, share};
-pub use entities::{EntityId, Handle, Placement, Pose, Sighting, Sightings, Velocity};
+pub use entities::{Drawable, Drawables, EntityId, Handle, Placement, Pose, Velocity};
 pub use kinds::{Collider, Form, KindId, KindSpec, Kinds, Material};
 pub use mirrors::Mirrors;
 pub use pattern::Pattern;
@@ -38,7 +38,7 @@ pub use random::Random;
 pub use record::{EntityRecord, WorldRecord};
 pub use tiles::{TilePiece, Tiles};
 pub use timers::{Timer, TimerId, Timers};
-pub use world::{MAX_ENTITIES, Newborn, World, WorldError};
+pub use world::{MAX_ENTITIES, Spawn, World, WorldError};
 
 /// A count of ticks since the game started.
 pub type Tick = u32;

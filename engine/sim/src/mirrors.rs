@@ -15,7 +15,7 @@ pub(crate) struct Mirror(pub usize);
 /// A script's copies, each known by its number. Several cores visit them at once, each a copy of its own.
 pub trait Mirrors: Sync {
     /// Takes over what the script has written. Only an entity with no collider and no family may be moved.
-    /// Returns false, having changed nothing, if the copy is spoilt.
+    /// Returns false, having changed nothing, if the copy is invalid.
     fn pull(&self, number: usize, pose: &mut Pose, velocity: &mut Velocity) -> bool;
     /// Tells of a copy that will be pulled in a while, and of one that will be soon.
     fn expect(&self, later: usize, sooner: usize);
@@ -47,22 +47,22 @@ pub(crate) struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    /// Returns the slots of those whose copies are spoilt.
+    /// Returns the slots of those whose copies are invalid.
     #[inline]
     pub fn pull(&mut self, copies: &impl Mirrors) -> Vec<u32> {
-        let (mut spoilt, placements) = (Vec::new(), self.poses.iter_mut().zip(&mut *self.velocities));
+        let (mut invalid, placements) = (Vec::new(), self.poses.iter_mut().zip(&mut *self.velocities));
         for (row, (mirror, (pose, velocity))) in self.mirrors.iter().zip(placements).enumerate() {
             if let Some([sooner, .., later]) = self.mirrors.get(row + 12..row + 24).filter(|_| self.is_uncached) {
                 copies.expect(later.0, sooner.0);
             }
             let pos = pose.pos;
             if !copies.pull(mirror.0, pose, velocity) {
-                spoilt.push(self.slots[row]);
+                invalid.push(self.slots[row]);
             } else if pose.pos != pos {
                 self.before[row].0.pos = pose.pos;
             }
         }
-        spoilt
+        invalid
     }
 
     #[inline]
@@ -98,11 +98,11 @@ impl World {
         self.entities.set_part(handle, number.map(Mirror));
     }
 
-    /// Takes over what scripts have written. Returns the first entity whose copy is spoilt.
+    /// Takes over what scripts have written. Returns the first entity whose copy is invalid.
     pub fn pull(&mut self, copies: &impl Mirrors) -> Option<Handle> {
         let mirrored = archetypes(&self.entities.ecs).filter(|archetype| archetype.has::<Mirror>());
-        let spoilt = mirrored.flat_map(|archetype| each_rows(archetype, |mut rows| rows.pull(copies))).flatten();
-        spoilt.map(|slot| self.entities.handle(slot)).min()
+        let invalid = mirrored.flat_map(|archetype| each_rows(archetype, |mut rows| rows.pull(copies))).flatten();
+        invalid.map(|slot| self.entities.handle(slot)).min()
     }
 
     /// Updates the copies of the entities that more than their velocity has moved.

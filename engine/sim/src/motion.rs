@@ -21,7 +21,8 @@ impl World {
         self.entities.begin_motion();
         self.legs.clear();
         self.indexes.retire_unused(self.entities.clock);
-        let resting_places: Vec<_> = self.doomed.clone().into_iter().map(|dead| (dead, self.placement(dead))).collect();
+        let resting_places: Vec<_> =
+            self.removed.clone().into_iter().map(|dead| (dead, self.placement(dead))).collect();
         self.move_free_bodies(copies)?;
         for (dead, at) in resting_places {
             let (pose, velocity) = self.entities.parts::<(&mut Pose, &mut Velocity)>(dead);
@@ -42,12 +43,12 @@ impl World {
 
     fn move_free_bodies(&mut self, copies: &impl Mirrors) -> Result<(), WorldError> {
         let mut changes = Vec::new();
-        let mut spoilt = Vec::new();
+        let mut invalid = Vec::new();
         for moved in archetypes(&self.entities.ecs).flat_map(|archetype| move_archetype(archetype, copies)) {
-            moved.map(|moved| changes.extend(moved)).unwrap_or_else(|slots| spoilt.extend(slots));
+            moved.map(|moved| changes.extend(moved)).unwrap_or_else(|slots| invalid.extend(slots));
         }
-        if let Some(first) = spoilt.into_iter().map(|slot| self.entities.handle(slot)).min() {
-            return Err(WorldError::Spoilt(first));
+        if let Some(first) = invalid.into_iter().map(|slot| self.entities.handle(slot)).min() {
+            return Err(WorldError::InvalidMirror(first));
         }
         for (&handle, delta) in &self.nudges {
             let (entity, kind) = (self.entities.entity(handle), self.entities.slot(handle).kind);
@@ -75,16 +76,16 @@ impl World {
 type Change = (KindId, f32x4);
 
 /// Begins the motion of an archetype's entities, and finishes it if they are free. Their copies are read and written
-/// in the same pass, while they are in the cache. An error holds the slots of those that are spoilt.
+/// in the same pass, while they are in the cache. An error holds the slots of those that are invalid.
 fn move_archetype(archetype: &hecs::Archetype, copies: &impl Mirrors) -> Vec<Result<SmallVec<[Change; 1]>, Vec<u32>>> {
     archetype.get::<&mut Footing>().iter_mut().flat_map(|all| all.iter_mut()).for_each(|footing| footing.legs = 0..0);
     let (kinds, forces) = (&*column::<&KindId>(archetype), archetype.get::<&Forces>());
     let (forces, is_free) = (forces.as_deref(), is_free(archetype));
     each_rows(archetype, |mut rows| {
-        let spoilt = rows.pull(copies);
+        let invalid = rows.pull(copies);
         let Rows { start, ref mut before, ref mut poses, ref mut velocities, .. } = rows;
-        if !spoilt.is_empty() {
-            return Err(spoilt);
+        if !invalid.is_empty() {
+            return Err(invalid);
         } else if !is_free {
             before.copy_from_slice(bytemuck::cast_slice(poses));
             return Ok(SmallVec::new());

@@ -9,7 +9,7 @@ use wide::f32x4;
 use crate::body::{Body, Piece, Space, margin};
 use crate::character::{lands_on, skin, upward};
 use crate::index::Index;
-use crate::{Form, Handle, KindId, Placement, Pose, Sighting, Tick, World};
+use crate::{Drawable, Form, Handle, KindId, Placement, Pose, Tick, World};
 
 /// A flight is looked up in the index this many ticks at a time.
 const TICKS_PER_LOOKUP: usize = 12;
@@ -146,7 +146,7 @@ impl World {
     }
 
     /// Visits each convex piece of a collider in an area, with its place and whether it is solid.
-    pub fn each_shape_in(&mut self, area: &Bounds, mut visit: impl FnMut(&Shape, Sighting, bool)) {
+    pub fn each_shape_in(&mut self, area: &Bounds, mut visit: impl FnMut(&Shape, Drawable, bool)) {
         let Ok(frame) = Shape::new(&Outline::Box(area.size().extend(0.0))) else { return };
         let (search, frame) = (self.search(&Filter::Any, None), Mover::still(&frame, area.min.midpoint(area.max), 0.0));
         search.index.near(area, search.space, |body| {
@@ -157,7 +157,7 @@ impl World {
                 };
                 visit(
                     mover.shape,
-                    Sighting { handle: body.handle, look: 0, before: pose(0.0), pose: pose(1.0) },
+                    Drawable { handle: body.handle, look: 0, before: pose(0.0), pose: pose(1.0) },
                     search.space.form(body).solid,
                 );
             });

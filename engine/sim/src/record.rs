@@ -108,7 +108,7 @@ impl World {
         self.entities.ecs.query::<(hecs::Entity, &Pose)>().iter().map(hash).fold(self.last_id.0, u64::wrapping_add)
     }
 
-    /// Everything that later ticks depend on, once [`WorldRecord::sort`] has put it in order. No entity may be doomed.
+    /// Everything that later ticks depend on, once [`WorldRecord::sort`] has put it in order. No entity may be removed.
     /// `room` is a list whose memory it may use.
     pub fn record(&self, mut room: Vec<EntityRecord>) -> WorldRecord {
         let (entities, ecs) = (&self.entities, &self.entities.ecs);

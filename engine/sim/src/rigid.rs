@@ -197,7 +197,7 @@ impl World {
             }
             pairs += obstacles.len();
             if pairs > 2 * MAX_PAIRS {
-                return Err(WorldError::Heaped);
+                return Err(WorldError::TooManyRigidPairs);
             }
             surveys.push(Survey { form, mover, obstacles, is_in_contact: false, landing: None });
         }
@@ -231,7 +231,7 @@ impl World {
             solved.iter().any(is_stacked).then(|| solved.iter().copied().map(is_resting).collect());
         let solve = move || {
             if let Some(resting) = resting {
-                solver.rehearse(|body| resting[body]);
+                solver.warm_start(|body| resting[body]);
             }
             solver.step();
             solver

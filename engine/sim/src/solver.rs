@@ -149,7 +149,7 @@ impl Solver {
 
     /// Lets the bodies of those numbers bear on each other for a tick, and puts them back. That leaves rapier the
     /// impulses to start from which it would have had from the last tick. Without them, a stack creeps.
-    pub fn rehearse(&mut self, is_resting: impl Fn(usize) -> bool) {
+    pub fn warm_start(&mut self, is_resting: impl Fn(usize) -> bool) {
         let bodies = self.owners.iter().map(|(_, handle)| (*handle, &self.world.bodies[*handle]));
         let starts = bodies
             .filter(|(_, it)| it.is_dynamic())

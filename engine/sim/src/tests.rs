@@ -33,7 +33,7 @@ fn world_of(listens: &[&[u16]]) -> World {
 
 fn add(world: &mut World, kind: KindId, form: Form, pos: Vec2, vel: Vec2, angle: f32) -> Handle {
     let (pose, velocity) = (Pose { pos: pos.extend(0.0), angle }, Velocity { vel: vel.extend(0.0), spin: 0.0 });
-    let handle = world.spawn(Newborn { kind, owner: 0, at: Placement { pose, velocity } }).unwrap();
+    let handle = world.spawn(Spawn { kind, owner: 0, at: Placement { pose, velocity } }).unwrap();
     world.set_form(handle, form);
     handle
 }
@@ -140,7 +140,7 @@ proptest! {
                 (3, count) => world.remove(all.remove(pick % count)),
                 (4, _) => {
                     step(&mut world);
-                    world.bury();
+                    world.despawn_removed();
                 }
                 (_, count) => world.teleport(all[pick % count], pos.extend(0.0)),
             }
@@ -299,10 +299,10 @@ fn a_kept_cover_misses_no_bullet_that_speeds_up_and_no_target_that_moves() {
 fn a_huge_kind_is_spread_over_archetypes_that_are_cheap_to_double() {
     let mut world = world_of(&[&[]]);
     for _ in 0..2 {
-        let all: Vec<_> = (0..600_000).map(|_| world.spawn(Newborn::default()).unwrap()).collect();
+        let all: Vec<_> = (0..600_000).map(|_| world.spawn(Spawn::default()).unwrap()).collect();
         let rows: Vec<_> = crate::columns::archetypes(&world.entities.ecs).map(hecs::Archetype::len).collect();
         assert!(rows.len() <= 4 && rows.iter().all(|rows| *rows <= 1 << 18), "{rows:?}");
         all.into_iter().for_each(|handle| world.remove(handle));
-        world.bury();
+        world.despawn_removed();
     }
 }

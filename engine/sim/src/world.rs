@@ -10,7 +10,7 @@ use crate::columns::{archetypes, column, runs};
 use crate::contacts::Contacts;
 use crate::entities::{Before, Entities, FormId, LookId};
 use crate::index::Indexes;
-use crate::{EntityId, Form, Handle, KindId, Kinds, Placement, Pose, Sighting, Sightings, Tick, Velocity};
+use crate::{Drawable, Drawables, EntityId, Form, Handle, KindId, Kinds, Placement, Pose, Tick, Velocity};
 
 /// The cap on entities.
 pub const MAX_ENTITIES: u32 = 2_000_000;
@@ -23,13 +23,13 @@ pub enum WorldError {
     Full,
     /// The cap on contacts.
     #[error("more than 2,000,000 pairs of entities touch at once")]
-    Crowded,
+    TooManyContacts,
     /// The cap on what the rigid solver is given.
     #[error("more than 200,000 pairs with a rigid body are close together at once")]
-    Heaped,
+    TooManyRigidPairs,
     /// A script has written something into an entity's copy that the world cannot take.
     #[error("an entity's pos or vel is no sound vector")]
-    Spoilt(Handle),
+    InvalidMirror(Handle),
     /// A chain of attachments would close.
     #[error("an entity cannot be attached to itself or to one of its own children")]
     Cycle,
@@ -37,7 +37,7 @@ pub enum WorldError {
 
 /// What `spawn` needs.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Newborn {
+pub struct Spawn {
     /// Its kind.
     pub kind: KindId,
     /// Opaque to the simulation: the package that spawns it.
@@ -60,7 +60,7 @@ pub struct World {
     /// How many slots those are in all.
     listed_expiries: usize,
     /// Removed in this tick, in order.
-    pub(crate) doomed: Vec<Handle>,
+    pub(crate) removed: Vec<Handle>,
     pub(crate) nudges: FxHashMap<Handle, Vec3>,
     pub(crate) children: BTreeMap<Handle, BTreeSet<Handle>>,
     /// The paths of this tick's characters.
@@ -106,7 +106,7 @@ impl World {
     }
 
     /// Adds an entity with its kind's form, look and lifetime.
-    pub fn spawn(&mut self, new: Newborn) -> Result<Handle, WorldError> {
+    pub fn spawn(&mut self, new: Spawn) -> Result<Handle, WorldError> {
         self.room_for(1)?;
         self.last_id.0 += 1;
         let spec = self.kinds.spec(new.kind);
@@ -121,7 +121,7 @@ impl World {
         self.last_id.0 -= 1;
         self.entities.members[self.entities.slots[handle.slot as usize].kind.index()].list.pop_back();
         self.entities.kill(handle);
-        self.entities.erase(handle, self.doomed.len());
+        self.entities.erase(handle, self.removed.len());
     }
 
     /// Whether it has not been removed.
@@ -250,17 +250,17 @@ impl World {
         self.entities.parts::<Option<&Footing>>(handle)?.ground.filter(|ground| self.alive(*ground))
     }
 
-    /// Removes an entity and its children, unless it is already removed. They join [`Self::doomed`].
+    /// Removes an entity and its children, unless it is already removed. They join [`Self::removed`].
     pub fn remove(&mut self, handle: Handle) {
         if !self.alive(handle) {
             return;
         }
-        let mut next = self.doomed.len();
-        self.doomed.push(handle);
+        let mut next = self.removed.len();
+        self.removed.push(handle);
         self.detach(handle);
-        while let Some(&handle) = self.doomed.get(next) {
+        while let Some(&handle) = self.removed.get(next) {
             self.entities.kill(handle);
-            self.doomed.extend(self.children.remove(&handle).unwrap_or_default());
+            self.removed.extend(self.children.remove(&handle).unwrap_or_default());
             next += 1;
         }
     }
@@ -276,14 +276,14 @@ impl World {
     }
 
     /// The entities removed in this tick, in order.
-    pub fn doomed(&self) -> &[Handle] {
-        &self.doomed
+    pub fn removed(&self) -> &[Handle] {
+        &self.removed
     }
 
-    /// Frees the doomed. Their handles are void from here on.
-    pub fn bury(&mut self) {
-        self.entities.fetch(self.doomed.iter().copied());
-        for (waiting, handle) in (0..self.doomed.len()).rev().zip(self.doomed.drain(..)) {
+    /// Frees the removed. Their handles are void from here on.
+    pub fn despawn_removed(&mut self) {
+        self.entities.fetch(self.removed.iter().copied());
+        for (waiting, handle) in (0..self.removed.len()).rev().zip(self.removed.drain(..)) {
             if !self.nudges.is_empty() {
                 self.nudges.remove(&handle);
             }
@@ -321,19 +321,19 @@ impl World {
     }
 
     /// How to draw one entity.
-    pub fn sighting(&mut self, handle: Handle) -> Sighting {
+    pub fn drawable(&mut self, handle: Handle) -> Drawable {
         let (&LookId(look), before, &pose) = self.entities.parts::<(&LookId, &Before, &Pose)>(handle);
-        Sighting { handle, look, before: before.0, pose }
+        Drawable { handle, look, before: before.0, pose }
     }
 
     /// Shows `visit` the stored entities that have a look, in runs that share one, in no particular order.
-    pub fn with_visible(&self, visit: impl FnOnce(Vec<Sightings>)) {
+    pub fn with_visible(&self, visit: impl FnOnce(Vec<Drawables>)) {
         let entities = &self.entities;
         let columns = |archetype| (archetype, column::<&Before>(archetype), column::<&Pose>(archetype));
         let (all, mut found): (Vec<_>, _) = (archetypes(&entities.ecs).map(columns).collect(), Vec::new());
         for (archetype, before, poses) in &all {
             let looks = column::<&LookId>(archetype);
-            found.extend(runs(&looks).filter(|(look, _)| look.0 != 0).map(|(LookId(look), run)| Sightings {
+            found.extend(runs(&looks).filter(|(look, _)| look.0 != 0).map(|(LookId(look), run)| Drawables {
                 look,
                 slots: &archetype.ids()[run.clone()],
                 before: bytemuck::cast_slice(&before[run.clone()]),

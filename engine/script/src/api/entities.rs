@@ -3,7 +3,7 @@
 use glam::Vec3;
 use reprise_geometry::DT;
 use reprise_packages::Problem;
-use reprise_sim::{Handle, Newborn};
+use reprise_sim::{Handle, Spawn};
 
 use super::Library;
 use crate::arguments::{Checked, Named};
@@ -47,7 +47,7 @@ fn spawn(lua: &mut Lua, host: &Host) -> Outcome {
             Named { lua, name, value: fields.get_str(key.str(lua)) }.optional(|given| set_placement(&mut at, given))?;
         }
     }
-    let handle = host.spawn(lua, Newborn { kind, owner: host.author(lua), at }, Some(2), &mut Batch::new())?;
+    let handle = host.spawn(lua, Spawn { kind, owner: host.author(lua), at }, Some(2), &mut Batch::new())?;
     lua.collect_step();
     lua.give(host.entity(lua, handle))
 }

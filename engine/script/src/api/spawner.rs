@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use reprise_packages::Problem;
-use reprise_sim::{Newborn, Pattern};
+use reprise_sim::{Pattern, Spawn};
 
 use super::Library;
 use crate::arguments::{Checked, Named, Options};
@@ -86,7 +86,7 @@ fn spawn(lua: &mut Lua, host: &Host, read: impl FnOnce(&mut Options) -> Checked<
         });
         at = if is_3d { pattern.laid_flat(at, pos) } else { at };
         at.velocity = reprise_sim::Velocity { vel: at.velocity.vel + vel.unwrap_or_default(), spin };
-        if let Err(problem) = host.spawn(lua, Newborn { kind, owner, at }, fields, &mut batch) {
+        if let Err(problem) = host.spawn(lua, Spawn { kind, owner, at }, fields, &mut batch) {
             // All get the same fields, so a wrong one is refused at the first.
             if index == 0 {
                 host.play.borrow_mut().random = unused;

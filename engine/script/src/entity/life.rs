@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use reprise_packages::Problem;
-use reprise_sim::{Handle, Newborn};
+use reprise_sim::{Handle, Spawn};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -39,7 +39,7 @@ impl Host {
     /// Spawns an entity. `fields` is the place on the stack of a table of fields, of which the core ones are skipped.
     /// It gets a table only if it needs one. If it is refused or its `spawned` fails, the whole batch is taken back.
     #[inline]
-    pub fn spawn(&self, lua: &mut Lua, new: Newborn, fields: Option<usize>, batch: &mut Batch) -> Checked<Handle> {
+    pub fn spawn(&self, lua: &mut Lua, new: Spawn, fields: Option<usize>, batch: &mut Batch) -> Checked<Handle> {
         let spawned = self.world.borrow_mut().spawn(new);
         let handle = match spawned {
             Ok(handle) => handle,
@@ -71,7 +71,7 @@ impl Host {
         Ok(handle)
     }
 
-    fn furnish<'l>(&self, lua: &'l Lua, entity: Identity, new: Newborn, fields: Option<Table<'l>>) -> Checked<()> {
+    fn furnish<'l>(&self, lua: &'l Lua, entity: Identity, new: Spawn, fields: Option<Table<'l>>) -> Checked<()> {
         let (state, update) = {
             let kinds = self.kinds.borrow();
             (kinds.get(new.kind).resolved.state.map(|state| state.table(lua)), kinds.get(new.kind).resolved.update)
@@ -168,11 +168,11 @@ impl Host {
     /// Lets `remove` take entities out of the world, then stops their timers and updates.
     #[inline]
     fn removing(&self, lua: &Lua, remove: impl FnOnce(&mut reprise_sim::World)) {
-        let before = self.world.borrow().doomed().len();
+        let before = self.world.borrow().removed().len();
         remove(&mut self.world.borrow_mut());
-        let after = self.world.borrow().doomed().len();
+        let after = self.world.borrow().removed().len();
         for index in before..after {
-            let handle = self.world.borrow().doomed()[index];
+            let handle = self.world.borrow().removed()[index];
             if self.entities.existing(lua, handle).is_some() {
                 self.cancel_timers(lua, handle, |_| true);
                 self.updates.set(lua, handle, None);
@@ -182,12 +182,12 @@ impl Host {
     }
 
     /// The removal phase. Returns whether any Lua ran.
-    pub fn bury_the_removed(&self, lua: &mut Lua) -> bool {
+    pub fn finish_removals(&self, lua: &mut Lua) -> bool {
         self.removing(lua, reprise_sim::World::expire);
         let (mut done, mut ran) = (0, false);
-        while done < self.world.borrow().doomed().len() {
-            let bereft = self.world.borrow_mut().end_contacts_of_doomed();
-            let batch = self.world.borrow().doomed()[done..].to_vec();
+        while done < self.world.borrow().removed().len() {
+            let bereft = self.world.borrow_mut().end_contacts_of_removed();
+            let batch = self.world.borrow().removed()[done..].to_vec();
             done += batch.len();
             for [survivor, other] in bereft {
                 if self.world.borrow().alive(survivor) {
@@ -205,11 +205,11 @@ impl Host {
             }
         }
         for index in 0..done {
-            let handle = self.world.borrow().doomed()[index];
+            let handle = self.world.borrow().removed()[index];
             self.entities.existing(lua, handle).inspect(|table| self.leave_remains(lua, *table, handle));
         }
         self.entities.retracted.borrow_mut().clear();
-        self.world.borrow_mut().bury();
+        self.world.borrow_mut().despawn_removed();
         ran
     }
 

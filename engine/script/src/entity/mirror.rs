@@ -100,7 +100,7 @@ impl Host {
         let read = |name, current| {
             let given = Named { lua, name, value: table.field(lua, name) };
             sound(given.value, current).map_or_else(|| given.vector(), Ok).map_err(|problem| {
-                self.entities.spoilt.set(true);
+                self.entities.invalid.set(true);
                 self.placed(
                     problem,
                     self.kinds.borrow().get(self.world.borrow().kind_of(handle)).author_of("update").place,
@@ -155,14 +155,14 @@ impl Host {
 
     /// Copies every mirrored field into the world.
     pub fn pull(&self, lua: &Lua) -> Checked<()> {
-        let spoilt = self.world.borrow_mut().pull(&self.copies(lua));
-        spoilt.map_or(Ok(()), |handle| self.settle(lua, handle))
+        let invalid = self.world.borrow_mut().pull(&self.copies(lua));
+        invalid.map_or(Ok(()), |handle| self.settle(lua, handle))
     }
 
     /// The motion phase.
     pub fn advance(&self, lua: &Lua) -> Checked<()> {
         let moved = self.world.borrow_mut().advance(&self.copies(lua));
-        if let Err(WorldError::Spoilt(handle)) = moved {
+        if let Err(WorldError::InvalidMirror(handle)) = moved {
             self.settle(lua, handle)?;
         }
         moved.map_err(Problem::new)

@@ -92,12 +92,12 @@ pub(crate) struct EntityTables {
     /// Those removed in this tick because the call that spawned them failed.
     retracted: RefCell<BTreeSet<Handle>>,
     /// Whether a mirrored field was found to hold something that it may not.
-    pub spoilt: Cell<bool>,
+    pub invalid: Cell<bool>,
 }
 
 impl EntityTables {
     pub fn new(lua: &Lua) -> Self {
-        let (anchors, extras, drawing, guarded, retracted, spoilt) = Default::default();
+        let (anchors, extras, drawing, guarded, retracted, invalid) = Default::default();
         Self {
             metatable: Pinned::new(lua, lua.table(0, 0)),
             tables: Anchors::new(lua),
@@ -106,7 +106,7 @@ impl EntityTables {
             drawing,
             guarded,
             retracted,
-            spoilt,
+            invalid,
         }
     }
 
