@@ -65,13 +65,8 @@ fn with_no_display_play_says_so_and_names_run() {
 fn scripts_and_manifests_load_with_a_byte_order_mark_and_crlf_but_not_in_utf16() {
     let desk = Desk::new();
     desk.write("g/package.toml", "\u{feff}id = 'g'\r\ntitle = 'G'\r\nversion = '1.0.0'\r\n");
-    assert!(
-        desk.write("g/main.lua", "\u{feff}for _, word in { 'ünï' } do\r\nprint(word) -- note\r\nend\r\n")
-            .run("run g --ticks 0")
-            .ok()
-            .out
-            .starts_with("ünï\n")
-    );
+    desk.write("g/main.lua", "\u{feff}for _, word in { 'ünï' } do\r\nprint(word) -- note\r\nend\r\n");
+    assert!(desk.run("run g --ticks 0").ok().out.starts_with("ünï\n"));
     desk.write("g/main.lua", b"\xff\xfep\0").run("run g").fails(1, "save it again as UTF-8");
 }
 
@@ -204,17 +199,13 @@ fn a_zip_may_have_one_enclosing_folder_but_no_way_out() {
 fn fifty_mods_load_in_one_order_however_they_are_named() {
     let desk = Desk::new();
     desk.package("g", "", "kind 'hero' { trail = '' }\non('start', function() print(spawn('hero').trail) end)");
-    let mods: Vec<String> = (10..60)
-        .map(|number| {
-            let after = if number % 2 == 0 { format!("after = ['m{}']", number + 1) } else { String::new() };
-            desk.package(
-                &format!("m{number}"),
-                &format!("game = 'g'\n{after}"),
-                &format!("patch('g:hero', function(hero) hero.trail ..= '{number} ' end)"),
-            );
-            format!("--mod m{number} ")
-        })
-        .collect();
+    let mut mods: Vec<String> = Vec::new();
+    for number in 10..60 {
+        let after = if number % 2 == 0 { format!("after = ['m{}']", number + 1) } else { String::new() };
+        let main = format!("patch('g:hero', function(hero) hero.trail ..= '{number} ' end)");
+        desk.package(&format!("m{number}"), &format!("game = 'g'\n{after}"), &main);
+        mods.push(format!("--mod m{number} "));
+    }
     let [forward, backward] = [mods.concat(), mods.into_iter().rev().collect()]
         .map(|mods| desk.run(&format!("run g --ticks 1 {mods}")).ok().out);
     assert!(
@@ -264,7 +255,8 @@ fn a_score_is_imported_only_if_its_replay_reproduces_it_and_modded_runs_rank_apa
 #[test]
 fn a_save_a_replay_and_a_leaderboard_of_each_released_format_still_open() {
     for version in 1..=2 {
-        let (desk, file) = (Desk::new(), format!("tests/formats/{version}"));
+        let desk = Desk::new();
+        let file = format!("tests/formats/{version}");
         let loaded = desk.run(&format!("run @tests/formats/game --load @{file}.save --ticks 1")).ok();
         assert!(loaded.out.starts_with("tick 91: 91 90 3 true\n") && loaded.err.is_empty(), "{loaded:?}");
         let replayed = desk.run(&format!("replay @{file}.replay --package @tests/formats/game")).ok();
@@ -295,7 +287,8 @@ fn a_run_ranks_only_from_the_games_own_start_and_against_the_same_settings() {
 
 #[test]
 fn pictures_keep_their_pixels_as_the_atlas_grows_past_a_page() {
-    let (desk, color) = (Desk::new(), |number: u32| [number as u8 * 4, 255 - number as u8 * 4, 128]);
+    let desk = Desk::new();
+    let color = |number: u32| [number as u8 * 4, 255 - number as u8 * 4, 128];
     // The glyphs come after the pictures, and lengthen a page that holds some already.
     let main = "game { view = vec(600, 20) }
         on('draw', function()
@@ -304,14 +297,17 @@ fn pictures_keep_their_pixels_as_the_atlas_grows_past_a_page() {
         end)";
     desk.package("g", "", main);
     for number in 0..60 {
-        let ([red, green, blue], height) = (color(number), 250 + number);
+        let [red, green, blue] = color(number);
+        let height = 250 + number;
         let rect = format!("<rect width='280' height='{height}' fill='rgb({red},{green},{blue})'/>");
         let svg = format!("<svg xmlns='http://www.w3.org/2000/svg' width='280' height='{height}'>{rect}</svg>");
         desk.write(&format!("g/{number}.svg"), svg);
     }
     assert_eq!(desk.run("run g --ticks 0 --screenshot g.png").ok().err, "");
     let shown = image::open(desk.path("g.png")).unwrap().into_rgb8();
-    (0..60).for_each(|number| assert_eq!(shown[(number * 10 + 5, 10)].0, color(number), "{number}"));
+    for number in 0..60 {
+        assert_eq!(shown[(number * 10 + 5, 10)].0, color(number), "{number}");
+    }
 }
 
 #[test]

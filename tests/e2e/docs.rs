@@ -30,9 +30,11 @@ fn each_example_of_the_reference_and_the_readme_plays() {
         let (desk, blocks) = (Desk::new(), blocks(&page));
         assert!(blocks.iter().any(|(language, ..)| language == "lua"), "{page} has no example");
         desk.package("example", "", "");
-        blocks
-            .iter()
-            .for_each(|(_, path, text)| _ = path.as_ref().map(|path| desk.write(&format!("example/{path}"), text)));
+        for (_, path, text) in &blocks {
+            if let Some(path) = path {
+                desk.write(&format!("example/{path}"), text);
+            }
+        }
         for (.., main) in blocks.iter().filter(|(language, path, _)| language == "lua" && path.is_none()) {
             desk.write("example/main.lua", main).run("run example --ticks 240 --verify-state=20").ok();
         }
@@ -48,18 +50,26 @@ fn the_tutorials_work_when_followed_word_for_word() {
         let desk = Desk::new();
         for (language, path, text) in blocks(page) {
             assert!(language != "lua" || path.is_some(), "{page}: a block of Lua has no path");
-            path.map(|path| desk.write(&path, &text));
-            let commands = text.lines().filter(|_| language == "sh").map(|line| line.strip_prefix("reprise ").unwrap());
-            commands
-                .filter(|command| !command.starts_with("dev") && !command.starts_with("play"))
-                .for_each(|command| _ = desk.run(command).ok());
+            if let Some(path) = path {
+                desk.write(&path, &text);
+            }
+            if language != "sh" {
+                continue;
+            }
+            for line in text.lines() {
+                let command = line.strip_prefix("reprise ").unwrap();
+                if !command.starts_with("dev") && !command.starts_with("play") {
+                    desk.run(command).ok();
+                }
+            }
         }
     }
 }
 
 #[test]
 fn the_reference_the_types_and_the_bindings_agree() {
-    let (types, mut library) = (read_to_string(repository("scripts/types/reprise.d.luau")).unwrap(), "");
+    let types = read_to_string(repository("scripts/types/reprise.d.luau")).unwrap();
+    let mut library = "";
     let mut declared = BTreeSet::new();
     for line in types.lines().take_while(|line| !line.starts_with("-- Only in")) {
         let name = line
@@ -90,7 +100,8 @@ fn the_reference_the_types_and_the_bindings_agree() {
             "{name}"
         );
     }
-    let (index, modules) = (read_to_string(repository("docs/reference/README.md")).unwrap(), names_in("scripts/std"));
+    let index = read_to_string(repository("docs/reference/README.md")).unwrap();
+    let modules = names_in("scripts/std");
     for module in modules.iter().filter_map(|file| file.strip_suffix(".lua")).filter(|module| !module.contains('_')) {
         assert!(
             index.contains(&format!("({module}.md)")) && repository(&format!("tests/std/tests/{module}.lua")).exists(),

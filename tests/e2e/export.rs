@@ -12,7 +12,9 @@ fn an_exported_game_stands_alone_and_takes_mods() {
     desk.package("g", "", GAME).package("easy", "game = 'g'", "patch('g:hero', function(it) it.lives = 9 end)");
     desk.package("hard", "game = 'g'", "patch('g:hero', function(it) it.lives = 1 end)");
     desk.run("export g --mod easy --output out/game").ok();
-    ["g", "easy"].iter().for_each(|id| std::fs::remove_dir_all(desk.path(id)).unwrap());
+    for id in ["g", "easy"] {
+        std::fs::remove_dir_all(desk.path(id)).unwrap();
+    }
     desk.run("./out/game mods install hard").ok();
     for (options, lives) in [("", 3), ("--mod easy", 9), ("--mod hard", 1)] {
         assert!(
@@ -55,7 +57,8 @@ fn an_android_project_has_the_games_own_id_name_and_icon() {
 
 #[test]
 fn the_licences_name_each_crate_at_its_locked_version() {
-    let (licences, lock) = (Desk::new().run("licences").ok().out, read_to_string(repository("Cargo.lock")).unwrap());
+    let licences = Desk::new().run("licences").ok().out;
+    let lock = read_to_string(repository("Cargo.lock")).unwrap();
     let listed: Vec<_> = licences.lines().skip(3).take_while(|line| !line.is_empty()).collect();
     for (name, version) in listed.iter().map(|line| line.split_once(": ").unwrap().0.split_once(' ').unwrap()) {
         assert!(lock.contains(&format!("name = \"{name}\"\nversion = \"{version}\"")), "run tools/licences.py: {name}");

@@ -5,11 +5,9 @@ use crate::{Desk, names_in};
 #[test]
 fn every_bundled_package_passes_its_check_and_its_tests() {
     let desk = Desk::new();
-    for id in ["content/games", "content/mods"]
-        .into_iter()
-        .flat_map(names_in)
-        .chain(["std", "space", "tumble"].map(|name| format!("@tests/{name}")))
-    {
+    let bundled = ["content/games", "content/mods"].into_iter().flat_map(names_in);
+    let for_tests = ["std", "space", "tumble"].map(|name| format!("@tests/{name}"));
+    for id in bundled.chain(for_tests) {
         assert_eq!(desk.run(&format!("check {id}")).ok().out, "0 errors, 0 warnings\n");
         let tests = desk.run(&format!("test {id}")).ok();
         assert!(tests.out.starts_with("ok"), "{id} has no tests");

@@ -128,7 +128,8 @@ fn with_no_graphics_driver_the_message_is_plain() {
 fn draw_calls_do_not_grow_with_entities() {
     let screen = Screen::new();
     let calls = |count: u32| {
-        Ran::of(&mut screen.command(&format!("play @tests/bench/sprites --start {count} --frames 2"))).ok().summary()["draw_calls"].clone()
+        let mut command = screen.command(&format!("play @tests/bench/sprites --start {count} --frames 2"));
+        Ran::of(&mut command).ok().summary()["draw_calls"].clone()
     };
     assert_eq!([10, 1000, 20_000].map(calls), [1, 1, 1]);
 }

@@ -101,8 +101,8 @@ fn ctrl_c_ends_a_run_and_still_writes_its_save() {
 
 #[test]
 fn a_saved_model_is_read_again() {
-    let (desk, main) =
-        (Desk::new(), "kind 'k' { model = 'm.glb', animation = 'bend' }\non('start', function() spawn('k') end)");
+    let desk = Desk::new();
+    let main = "kind 'k' { model = 'm.glb', animation = 'bend' }\non('start', function() spawn('k') end)";
     let model = |name: &str| fs::read(crate::repository(&format!("tests/models/{name}"))).unwrap();
     let mut game =
         Running::start(&mut desk.package("g", "", main).write("g/m.glb", model("slide.glb")).command("run g --watch"));

@@ -28,7 +28,8 @@ pub struct Grammar {
 impl Grammar {
     /// Half of all seeds leave out some choices, so that the others meet each other more often.
     pub fn new(seed: u64) -> Self {
-        let (mut rules, mut random) = (BTreeMap::new(), Rng::with_seed(seed));
+        let mut rules = BTreeMap::new();
+        let mut random = Rng::with_seed(seed);
         let share_left_out = if random.bool() { 0.0 } else { 0.7 * random.f32() };
         let mut name = "";
         for line in RULES.iter().flat_map(|file| file.lines()) {
@@ -71,7 +72,9 @@ impl Grammar {
 
     /// Takes what follows `$<`, and returns what follows its `>`.
     fn write_option<'a>(&mut self, source: &'a str, depth: u32, text: &mut String) -> &'a str {
-        let (mut options, mut start, mut open) = (Vec::new(), 0, 0);
+        let mut options = Vec::new();
+        let mut start = 0;
+        let mut open = 0;
         for (place, letter) in source.char_indices() {
             match letter {
                 '<' if source[..place].ends_with('$') => open += 1,

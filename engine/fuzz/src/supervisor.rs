@@ -32,9 +32,16 @@ impl Worker {
     fn start() -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         let mut process = command.arg("--worker").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let ((sender, answers), output) = (channel(), process.stdout.take().expect("it is piped"));
+        let (sender, answers) = channel();
+        let output = process.stdout.take().expect("it is piped");
         let lines = BufReader::new(output).lines().map_while(Result::ok);
-        std::thread::spawn(move || lines.into_iter().try_for_each(|line| sender.send(line)));
+        std::thread::spawn(move || {
+            for line in lines {
+                if sender.send(line).is_err() {
+                    break;
+                }
+            }
+        });
         Ok(Self { process, answers })
     }
 
@@ -52,16 +59,21 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.process.kill().and_then(|()| self.process.wait()).ok();
+        if self.process.kill().is_ok() {
+            self.process.wait().ok();
+        }
     }
 }
 
 /// Runs seeds until they or the time run out. Returns whether nothing was found.
 pub fn run(seeds: Range<u64>, time: Duration, jobs: usize) -> io::Result<bool> {
-    let (start, first, seeds) = (Instant::now(), seeds.start, Mutex::new(seeds));
+    let start = Instant::now();
+    let first = seeds.start;
+    let seeds = Mutex::new(seeds);
     let next_seed = || seeds.lock().expect("no panic").next().filter(|_| start.elapsed() < time);
     let job = || {
-        let (mut worker, mut endings) = (Worker::start()?, Vec::new());
+        let mut worker = Worker::start()?;
+        let mut endings = Vec::new();
         while let Some(seed) = next_seed() {
             let mut ending = worker.run(seed)?;
             if ending.starts_with(FOUND) {

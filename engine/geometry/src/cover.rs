@@ -77,17 +77,29 @@ impl Cover {
         let fine = (Bounds::typical_size(boxes) + 2.0 * reach) * ((boxes.len() as f32).sqrt() / 32.0).max(0.25);
         let fine = fine.max(extent.max.max(-extent.min).max_element() / MAX_CELLS);
         [fine, fine.max(extent.size().max_element() / SIDE as f32)].into_iter().find_map(|cell| {
-            let (cells, budget) = (Box::new([0; _]), 2 * (SIDE * SIDE) as i64);
+            let cells = Box::new([0; _]);
+            let budget = 2 * (SIDE * SIDE) as i64;
             let mut cover = Self { cells, cells_per_unit: cell.recip(), slabs: Vec::new(), budget };
             for (item, Bounds { min, max }) in padded().enumerate() {
-                let (mark, slab) =
-                    (u8::try_from(item + 1).unwrap_or(SHARED), Slab::new(boxes[item], mover(item), reach));
-                cover.slabs.extend((mark != SHARED).then_some(slab));
+                let mark = u8::try_from(item + 1).unwrap_or(SHARED);
+                let slab = Slab::new(boxes[item], mover(item), reach);
+                if mark != SHARED {
+                    cover.slabs.push(slab);
+                }
                 let ends = [min, max].map(|end| (end * cover.cells_per_unit + ROUNDER - ROUNDER).as_ivec2());
                 cover.trace(ends, SMALL, (mark, &slab))?;
             }
             Some(cover)
         })
+    }
+
+    /// `None` if the budget has run out.
+    fn spend(&mut self, cells: i64) -> Option<()> {
+        if self.budget <= cells {
+            return None;
+        }
+        self.budget -= cells;
+        Some(())
     }
 
     /// Marks the cells from one to another that a slab may meet, halving the block until it is `small`.
@@ -96,17 +108,20 @@ impl Cover {
         if size.as_i64vec2().element_product() > small {
             let gap = slab.distance((first + last).as_vec2() / 2.0 / self.cells_per_unit);
             let radius = (size + 1).as_vec2().length() / 2.0 / self.cells_per_unit;
-            self.budget = Some(self.budget - 4).filter(|left| *left > 0)?;
+            self.spend(4)?;
             if gap > radius {
                 return Some(());
             } else if gap > -radius {
                 let axis = if size.x > size.y { IVec2::X } else { IVec2::Y };
                 let halves = [[first, last - axis * (size - size / 2)], [first + axis * (size / 2), last]];
-                return halves.into_iter().try_for_each(|half| self.trace(half, 16, shape));
+                for half in halves {
+                    self.trace(half, 16, shape)?;
+                }
+                return Some(());
             }
         }
         let [width, height] = size.to_array().map(|cells| (cells as usize).min(SIDE));
-        self.budget = Some(self.budget - (width * height) as i64).filter(|left| *left > 0)?;
+        self.spend((width * height) as i64)?;
         for row in (first.y..).take(height) {
             for column in (first.x..).take(width) {
                 let cell = &mut self.cells[row as usize % SIDE * SIDE + column as usize % SIDE];
@@ -130,14 +145,15 @@ impl Cover {
     pub fn sift<const ACROSS: usize>(&self, points: &[[f32; 4]], near: &mut Vec<u32>) {
         // All of a block is looked up first, so that the loop over its points has no branch to mispredict.
         for (block, first) in points.chunks(256).zip((0..).step_by(256)) {
-            let ((eights, rest), mut cells, mut marks) = (block.as_chunks::<8>(), [0u16; 256], [0u8; 256]);
-            cells
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip(eights)
-                .for_each(|(out, eight)| *out = self.cells_of::<ACROSS>(eight));
-            (eights.len() * 8..).zip(rest).for_each(|(at, point)| cells[at] = self.cells_of::<ACROSS>(&[*point; 8])[0]);
+            let (eights, rest) = block.as_chunks::<8>();
+            let mut cells = [0u16; 256];
+            let mut marks = [0u8; 256];
+            for (out, eight) in cells.as_chunks_mut::<8>().0.iter_mut().zip(eights) {
+                *out = self.cells_of::<ACROSS>(eight);
+            }
+            for (at, point) in (eights.len() * 8..).zip(rest) {
+                cells[at] = self.cells_of::<ACROSS>(&[*point; 8])[0];
+            }
             let fours = marks.as_chunks_mut::<4>().0.iter_mut().zip(cells.as_chunks::<4>().0);
             for (ahead, (marks, cells)) in (256..).step_by(4).zip(fours) {
                 prefetch(block.as_ptr().wrapping_add(ahead));

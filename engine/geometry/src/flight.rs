@@ -110,13 +110,15 @@ impl Aim {
     /// The demand at the start and the end of each tick.
     fn demands(&self) -> impl Iterator<Item = (Demand, Demand)> {
         let mut now = Demand { lever: 0.0, shortfall: self.target.as_dvec3() - self.from.as_dvec3() };
-        let (mut kept, mut dropped_vel, mut target_vel) = (1.0, Vec3::ZERO, self.target_vel);
+        let mut kept = 1.0;
+        let mut dropped_vel = Vec3::ZERO;
+        let mut target_vel = self.target_vel;
         (0..MAX_AIM_TICKS).map(move |_| {
             let drift = self.target_forces.travel(target_vel).as_dvec3() - self.forces.travel(dropped_vel).as_dvec3();
             let next = Demand { lever: now.lever + kept * f64::from(DT), shortfall: now.shortfall + drift };
             kept *= f64::from(self.forces.damping);
-            (dropped_vel, target_vel) =
-                (self.forces.accelerate(dropped_vel), self.target_forces.accelerate(target_vel));
+            dropped_vel = self.forces.accelerate(dropped_vel);
+            target_vel = self.target_forces.accelerate(target_vel);
             (std::mem::replace(&mut now, next), next)
         })
     }
@@ -137,11 +139,11 @@ impl Aim {
                 let (mut early, mut late) = (0.0, 1.0);
                 for _ in 0..40 {
                     let middle = (early + late) / 2.0;
-                    *(if start.toward(end, middle).within(speed) == start.within(speed) {
-                        &mut early
+                    if start.toward(end, middle).within(speed) == start.within(speed) {
+                        early = middle;
                     } else {
-                        &mut late
-                    }) = middle;
+                        late = middle;
+                    }
                 }
                 (tick, (start, end), late)
             }

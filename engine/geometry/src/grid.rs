@@ -51,11 +51,16 @@ impl Grid {
     /// Indexes `boxes`, reusing the memory of the last build.
     pub fn rebuild(&mut self, boxes: &[Bounds]) {
         let smallest_limit = Bounds::typical_size(boxes) * 2.0;
-        self.levels.iter_mut().for_each(|level| level.loose.clear());
+        for level in &mut self.levels {
+            level.loose.clear();
+        }
         for (item, &bounds) in boxes.iter().enumerate() {
-            let (size, mut limit, mut level) = (bounds.size().max_element(), smallest_limit, 0);
+            let size = bounds.size().max_element();
+            let mut limit = smallest_limit;
+            let mut level = 0;
             while size > limit {
-                (limit, level) = (limit * LEVEL_RATIO, level + 1);
+                limit *= LEVEL_RATIO;
+                level += 1;
             }
             if self.levels.len() <= level {
                 self.levels.resize_with(level + 1, Level::default);
@@ -63,7 +68,9 @@ impl Grid {
             self.levels[level].loose.push(Entry { bounds, item: item as u32 });
         }
         self.levels.retain(|level| !level.loose.is_empty());
-        self.levels.iter_mut().for_each(Level::sort);
+        for level in &mut self.levels {
+            level.sort();
+        }
     }
 
     /// Visits each item whose box meets `area`, once, in no particular order.
@@ -82,7 +89,11 @@ impl Grid {
             let count = level.loose.len();
             for position in share.start..share.end.min(count) {
                 let (bounds, item) = (level.bounds(position), level.items[position]);
-                let mut meet = |other: u32| going = going && visit(item, other);
+                let mut meet = |other: u32| {
+                    if going {
+                        going = visit(item, other);
+                    }
+                };
                 level.neighbours_ahead(position, &bounds, &mut meet);
                 for larger in &self.levels[index + 1..] {
                     larger.query(&bounds, &mut meet);
@@ -98,10 +109,14 @@ impl Grid {
 
 impl Level {
     fn sort(&mut self) {
-        (self.extent, self.largest) =
-            self.loose.iter().fold((Bounds::EMPTY, Vec2::ZERO), |(extent, largest), entry| {
-                (extent.join(entry.bounds), largest.max(entry.bounds.size()))
-            });
+        let mut extent = Bounds::EMPTY;
+        let mut largest = Vec2::ZERO;
+        for entry in &self.loose {
+            extent = extent.join(entry.bounds);
+            largest = largest.max(entry.bounds.size());
+        }
+        self.extent = extent;
+        self.largest = largest;
         let (count, span) = (self.loose.len(), self.extent.size());
         // Cell numbers must stay exact in an `f32`, with room to spare for rounding at a cell's edge.
         let smallest = (self.largest.max_element() * 1.25).max(span.max_element() / 524_288.0).max(1e-3);
@@ -115,7 +130,9 @@ impl Level {
             *start = total;
         }
         self.items.resize(count, 0);
-        self.edges.iter_mut().for_each(|edges| edges.resize(count + LANES, 0.0));
+        for edges in &mut self.edges {
+            edges.resize(count + LANES, 0.0);
+        }
         let [left, top, right, bottom] = &mut self.edges;
         for (Entry { bounds: Bounds { min, max }, item }, &cell) in self.loose.iter().zip(&self.cell_of) {
             self.starts[cell as usize] -= 1;

@@ -77,7 +77,10 @@ impl Shape {
                 Self::rounded(smallvec![-end, end], size(*radius)?)
             }
             Outline::Polygon(points) => {
-                points.iter().try_for_each(|p| size(p.x.abs()).and(size(p.y.abs())).map(drop))?;
+                for point in points {
+                    size(point.x.abs())?;
+                    size(point.y.abs())?;
+                }
                 Self::rounded(convex_corners(points)?, 0.0).into_prism(0.0)
             }
         })

@@ -47,7 +47,10 @@ impl Core {
 
     /// The directions of its edges, less those that repeat.
     fn ways(&self) -> Points {
-        let mut ways = Points::from_iter(self.is_prism().then_some(self.axes.z_axis));
+        let mut ways = Points::new();
+        if self.is_prism() {
+            ways.push(self.axes.z_axis);
+        }
         for way in self.edges().take(self.ring).filter_map(|[from, to]| (to - from).try_normalize()) {
             if ways.iter().all(|known| known.cross(way).length_squared() > 1e-14) {
                 ways.push(way);
@@ -93,7 +96,9 @@ fn shortest([a, a_end]: [DVec3; 2], [b, b_end]: [DVec3; 2]) -> DVec3 {
 fn part(a: &Core, b: &Core, offset: DVec3) -> Gap {
     let improve = |best: Gap, way: DVec3| {
         let Some(way) = Some(way).filter(|way| way.length_squared() > 1e-20).map(DVec3::normalize) else { return best };
-        let ((a_low, a_high), (b_low, b_high), shift) = (a.span(way), b.span(way), offset.dot(way));
+        let (a_low, a_high) = a.span(way);
+        let (b_low, b_high) = b.span(way);
+        let shift = offset.dot(way);
         let (ahead, behind) = (a_low + shift - b_high, b_low - a_high - shift);
         let found = Gap { distance: ahead.max(behind), normal: if ahead >= behind { way } else { -way } };
         // The earlier direction keeps a tie, and faces come first.
@@ -119,7 +124,9 @@ fn part(a: &Core, b: &Core, offset: DVec3) -> Gap {
     let mut nearest = DVec3::INFINITY;
     for own in a.edges() {
         for step in b.edges().map(|other| shortest([own[0] + offset, own[1] + offset], other)) {
-            nearest = if step.length_squared() < nearest.length_squared() { step } else { nearest };
+            if step.length_squared() < nearest.length_squared() {
+                nearest = step;
+            }
         }
     }
     let best = improve(best, nearest);
@@ -144,7 +151,8 @@ impl<'a> Pair<'a> {
 
     pub fn gap(&self, time: f64) -> Gap {
         let [a, b] = self.movers;
-        let (offset, radius) = (a.at(time) - b.at(time), f64::from(a.shape.radius()) + f64::from(b.shape.radius()));
+        let offset = a.at(time) - b.at(time);
+        let radius = f64::from(a.shape.radius()) + f64::from(b.shape.radius());
         if a.shape.is_ball() && b.shape.is_ball() {
             return Gap { distance: offset.length() - radius, normal: offset.normalize_or(DVec3::Y) };
         }
@@ -189,7 +197,8 @@ impl<'a> Pair<'a> {
 }
 
 pub(crate) fn bounds(mover: &Mover, from_above: bool) -> Bounds {
-    let ((orientation, turn), shape) = (turning(mover), mover.shape);
+    let (orientation, turn) = turning(mover);
+    let shape = mover.shape;
     let seen = |point: DVec3| if from_above { point.xz() } else { point.xy() }.as_vec2();
     let body = if turn != DVec3::ZERO || shape.is_ball() {
         Bounds::default().grown(Vec2::splat(shape.full_reach()))

@@ -181,8 +181,12 @@ proptest! {
         pairs.sort_unstable();
         let expected = (0..).zip(&boxes).flat_map(|(a, area)| meeting(*area).into_iter().filter(move |b| *b > a).map(move |b| (a, b)));
         prop_assert_eq!(pairs, expected.collect::<Vec<_>>());
-        let (mut near, corners) = (Vec::new(), areas.iter().map(|area| [area.min.x, area.min.y, 0.0, 0.0]).collect::<Vec<_>>());
-        let cover = Cover::new(&boxes, 8.0, |_| None).inspect(|cover| cover.sift::<1>(&corners, &mut near));
+        let corners: Vec<_> = areas.iter().map(|area| [area.min.x, area.min.y, 0.0, 0.0]).collect();
+        let cover = Cover::new(&boxes, 8.0, |_| None);
+        let mut near = Vec::new();
+        if let Some(cover) = &cover {
+            cover.sift::<1>(&corners, &mut near);
+        }
         for (place, area) in (0..).zip(areas) {
             let mut found = Vec::new();
             grid.query(&area, |item| found.push(item));

@@ -171,8 +171,8 @@ fn tile(set: &tiled::Tileset, id: u32, [flip_h, flip_v, transposed]: [bool; 3]) 
     let source = |id: u32| {
         let own = set.get_tile(id).ok_or_else(|| missing(id))?;
         let image = own.image.as_ref().or(set.image.as_ref()).ok_or_else(|| missing(id))?;
-        let (whole, size) =
-            (IVec2::new(image.width, image.height).as_vec2(), vec2(set.tile_width as f32, set.tile_height as f32));
+        let whole = IVec2::new(image.width, image.height).as_vec2();
+        let size = vec2(set.tile_width as f32, set.tile_height as f32);
         let cell = vec2((id % set.columns.max(1)) as f32, (id / set.columns.max(1)) as f32);
         let pixels = match (&own.image, &own.image_rect) {
             (None, _) => [cell * (size + set.spacing as f32) + set.margin as f32, size],
@@ -217,8 +217,8 @@ fn object(object: tiled::Object, offset: Vec2) -> Result<MapObject, Problem> {
         At::BottomRight => vec2(1.0, 1.0),
     });
     let tile = shown.map(|it| tile(it.get_tileset(), it.id(), [it.flip_h, it.flip_v, it.flip_d])).transpose()?;
-    let (mut fields, mut figure) =
-        (tile.as_ref().map(|tile| tile.properties.clone()).unwrap_or_default(), figure(&object, anchor));
+    let mut fields = tile.as_ref().map(|tile| tile.properties.clone()).unwrap_or_default();
+    let mut figure = figure(&object, anchor);
     if let ObjectShape::Text { text, .. } = &object.shape {
         fields.insert("text".into(), text.clone().into());
     }
@@ -260,14 +260,19 @@ impl Flattening {
                 continue;
             };
             let key = (it.tileset_index(), it.id(), [it.flip_h, it.flip_v, it.flip_d]);
-            if last.is_none_or(|(known, _)| known != key) {
-                if !self.numbers.contains_key(&key) {
-                    self.numbers.insert(key, self.map.tiles.len() as u32);
-                    self.map.tiles.push(tile(it.get_tileset(), key.1, key.2)?);
+            let number = match last {
+                Some((known, number)) if known == key => number,
+                _ => {
+                    if !self.numbers.contains_key(&key) {
+                        self.numbers.insert(key, self.map.tiles.len() as u32);
+                        self.map.tiles.push(tile(it.get_tileset(), key.1, key.2)?);
+                    }
+                    let number = self.numbers[&key];
+                    last = Some((key, number));
+                    number
                 }
-                last = Some((key, self.numbers[&key]));
-            }
-            cells.extend(last.map(|(_, number)| number));
+            };
+            cells.push(number);
         }
         Ok((first, LayerContent::Tiles(size.x as usize, cells.into())))
     }
@@ -277,11 +282,16 @@ impl Flattening {
         layer: tiled::Layer,
         (offset, parallax, opacity, visible): (Vec2, f32, f32, bool),
     ) -> Result<(), Problem> {
-        let (mut offset, parallax) = (offset + vec2(layer.offset_x, layer.offset_y), parallax * layer.parallax_x);
-        let (opacity, visible) = (opacity * layer.opacity, visible && layer.visible);
+        let mut offset = offset + vec2(layer.offset_x, layer.offset_y);
+        let parallax = parallax * layer.parallax_x;
+        let opacity = opacity * layer.opacity;
+        let visible = visible && layer.visible;
         let content = match layer.layer_type() {
             LayerType::Group(group) => {
-                return group.layers().try_for_each(|inner| self.add(inner, (offset, parallax, opacity, visible)));
+                for inner in group.layers() {
+                    self.add(inner, (offset, parallax, opacity, visible))?;
+                }
+                return Ok(());
             }
             LayerType::Objects(objects) => {
                 LayerContent::Objects(objects.objects().map(|it| object(it, offset)).collect::<Result<_, _>>()?)
@@ -297,10 +307,18 @@ impl Flattening {
                 content
             }
         };
-        let (id, name, class, properties) =
-            (layer.id(), layer.name.clone(), layer.user_type.clone(), properties(&layer.properties));
-        let tint = layer.tint_color.map(hex);
-        self.map.layers.push(Layer { id, name, class, properties, offset, parallax, opacity, visible, tint, content });
+        self.map.layers.push(Layer {
+            id: layer.id(),
+            name: layer.name.clone(),
+            class: layer.user_type.clone(),
+            properties: properties(&layer.properties),
+            offset,
+            parallax,
+            opacity,
+            visible,
+            tint: layer.tint_color.map(hex),
+            content,
+        });
         Ok(())
     }
 }
@@ -311,9 +329,13 @@ impl Map {
         let refusal = RefCell::new(None);
         let open = |file: &Path| {
             let text = inside(file).and_then(|file| package.parse(&file, |text| inspect(text).map(|()| text)));
-            text.map(Cursor::new)
-                .map_err(|problem| refusal.replace(Some(problem)))
-                .map_err(|_| io::Error::from(io::ErrorKind::NotFound))
+            match text {
+                Ok(text) => Ok(Cursor::new(text)),
+                Err(problem) => {
+                    refusal.replace(Some(problem));
+                    Err(io::Error::from(io::ErrorKind::NotFound))
+                }
+            }
         };
         // The crate indexes by what the file says, and a damaged file can make it panic.
         let read = reprise_guard::catch(|| {
@@ -325,10 +347,13 @@ impl Map {
             if source.orientation != tiled::Orientation::Orthogonal || cell.min_element() < 1.0 {
                 return Err(Problem::new("the map must be orthogonal, with tiles of at least a pixel"));
             }
-            let (size, tiles) = (vec2(source.width as f32, source.height as f32) * cell, vec![Tile::default()]);
+            let size = vec2(source.width as f32, source.height as f32) * cell;
+            let tiles = vec![Tile::default()];
             let map = Self { cell, size, properties: properties(&source.properties), layers: Vec::new(), tiles };
             let mut flattening = Flattening { map, ..Flattening::default() };
-            source.layers().try_for_each(|layer| flattening.add(layer, (Vec2::ZERO, 1.0, 1.0, true)))?;
+            for layer in source.layers() {
+                flattening.add(layer, (Vec2::ZERO, 1.0, 1.0, true))?;
+            }
             Ok(flattening.map)
         });
         let read = read.unwrap_or_else(|_| Err(Problem::new("the map is damaged")));

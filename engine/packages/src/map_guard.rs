@@ -23,8 +23,11 @@ pub(crate) fn too_large() -> Problem {
 pub(crate) fn inspect(text: &str) -> Result<(), Problem> {
     let mut reader = quick_xml::Reader::from_str(text);
     let mut walk = || {
-        let (mut depth, mut is_template, mut compression) = (0, false, None);
-        let (mut cells, mut inflated) = (0u64, 0);
+        let mut depth = 0;
+        let mut is_template = false;
+        let mut compression = None;
+        let mut cells = 0u64;
+        let mut inflated = 0;
         loop {
             let event =
                 reader.read_event().map_err(|error| Problem::new(format!("it is not well-formed XML: {error}")))?;
@@ -50,7 +53,9 @@ pub(crate) fn inspect(text: &str) -> Result<(), Problem> {
                 }
                 Event::End(element) => {
                     depth = depth.saturating_sub(1);
-                    compression.take_if(|_| element.name().as_ref() == b"data");
+                    if element.name().as_ref() == b"data" {
+                        compression = None;
+                    }
                 }
                 Event::Text(_) | Event::CData(_) if compression.is_some() => {
                     let packed =

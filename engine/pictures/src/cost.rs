@@ -127,7 +127,10 @@ impl Estimate {
             let rate = match &node.primitive {
                 Primitive::ConvolveMatrix(matrix) => 3.0 * matrix.kernel.len() as f64,
                 Primitive::Turbulence(noise) => 15.0 * f64::from(noise.num_octaves.clamp(1, 24)),
-                Primitive::Image(root) => self.group(root, canvas).map(|()| 0.0)?,
+                Primitive::Image(root) => {
+                    self.group(root, canvas)?;
+                    0.0
+                }
                 _ => BLENDED * node.inputs.len() as f64,
             };
             self.spend(NODE, 0.0, (2.0 * BLENDED + rate) * area(canvas.size))?;
@@ -150,7 +153,8 @@ impl Estimate {
 
     fn path(&mut self, path: &usvg::Path, canvas: Canvas) -> Walked {
         let covered = area(canvas.extent(path.stroke_bounding_box().unwrap_or(path.data().bounds()))?.min(canvas.size));
-        let (segments, (scale_x, scale_y)) = (path.data().len() as f64, canvas.transform.get_scale());
+        let segments = path.data().len() as f64;
+        let (scale_x, scale_y) = canvas.transform.get_scale();
         let steps =
             path.data().points().array_windows().map(|[a, b]: &[tiny_skia::Point; 2]| f64::from(a.distance(*b)));
         let (length, shown) = steps.fold((0.0, 0.0), |(length, shown), step| {

@@ -65,13 +65,17 @@ impl Drawing {
             };
             self.steps.push(Step::Enter { clip, opacity: group.opacity().get() });
         }
-        group.children().iter().try_for_each(|node| match node {
-            Node::Group(group) => self.add_group(group, transform),
-            Node::Path(path) if path.is_visible() => self.add_path(path, transform),
-            Node::Path(_) => Some(()),
-            Node::Image(_) | Node::Text(_) => None,
-        })?;
-        self.steps.extend(group.should_isolate().then_some(Step::Leave));
+        for node in group.children() {
+            match node {
+                Node::Group(group) => self.add_group(group, transform)?,
+                Node::Path(path) if path.is_visible() => self.add_path(path, transform)?,
+                Node::Path(_) => {}
+                Node::Image(_) | Node::Text(_) => return None,
+            }
+        }
+        if group.should_isolate() {
+            self.steps.push(Step::Leave);
+        }
         Some(())
     }
 
@@ -123,11 +127,16 @@ impl Drawing {
                         Some(stroke) => stroked(&outline.path, stroke, resolution).as_ref().map(curves),
                         None => Some(curves(&outline.path)),
                     };
-                    area.inspect(|area| context.fill_path(area));
+                    if let Some(area) = &area {
+                        context.fill_path(area);
+                    }
                 }
                 Step::Enter { clip, opacity } => {
-                    let clip = clip.as_ref().inspect(|clip| _ = clip.place(scale, &mut context));
-                    context.push_layer(clip.map(|it| curves(&it.path)).as_ref(), None, Some(*opacity), None, None);
+                    if let Some(clip) = clip {
+                        clip.place(scale, &mut context);
+                    }
+                    let clip_path = clip.as_ref().map(|it| curves(&it.path));
+                    context.push_layer(clip_path.as_ref(), None, Some(*opacity), None, None);
                 }
                 Step::Leave => context.pop_layer(),
             }

@@ -32,18 +32,23 @@ struct Load {
 struct Styled<'a, 'x>(Node<'a, 'x>, &'a Cell<u32>);
 
 impl Styled<'_, '_> {
+    /// Spends one look. `None` if they have run out.
     fn look(&self) -> Option<()> {
-        self.1.get().checked_sub(1).map(|left| self.1.set(left))
+        let left = self.1.get().checked_sub(1)?;
+        self.1.set(left);
+        Some(())
     }
 }
 
 impl simplecss::Element for Styled<'_, '_> {
     fn parent_element(&self) -> Option<Self> {
-        self.look().and_then(|()| Some(Self(self.0.parent_element()?, self.1)))
+        self.look()?;
+        Some(Self(self.0.parent_element()?, self.1))
     }
 
     fn prev_sibling_element(&self) -> Option<Self> {
-        self.look().and_then(|()| Some(Self(self.0.prev_sibling_element()?, self.1)))
+        self.look()?;
+        Some(Self(self.0.prev_sibling_element()?, self.1))
     }
 
     fn has_local_name(&self, name: &str) -> bool {
@@ -118,15 +123,32 @@ impl<'a, 'x> Scales<'a, 'x> {
     /// Each element that a property of this one names with `url(#…)`, and that property.
     fn references(&self, element: Node<'a, 'x>) -> Vec<(&'a str, Node<'a, 'x>)> {
         let styled = Styled(element, self.looks);
-        let rules = self.sheet.rules.iter().take_while(|_| styled.look().is_some());
-        let from_sheet = rules.filter(|rule| rule.selector.matches(&styled)).flat_map(|rule| rule.declarations.clone());
-        let inline = simplecss::DeclarationTokenizer::from(element.attribute("style").unwrap_or_default());
-        let declared = from_sheet.chain(inline).map(|declaration| (declaration.name, declaration.value));
         let mut found = Vec::new();
-        for (name, value) in element.attributes().map(|it| (it.name(), it.value())).chain(declared) {
+        let mut follow = |name: &'a str, value: &str| {
             let ids = value.split("url(").skip(1).filter_map(|rest| rest.split(')').next()?.split_once('#'));
             let targets = ids.filter_map(|(_, id)| self.by_id.get(id.trim_end_matches([' ', '"', '\''])));
-            found.extend(targets.flatten().take_while(|_| styled.look().is_some()).map(|target| (name, *target)));
+            for target in targets.flatten() {
+                if styled.look().is_none() {
+                    break;
+                }
+                found.push((name, *target));
+            }
+        };
+        for attribute in element.attributes() {
+            follow(attribute.name(), attribute.value());
+        }
+        for rule in &self.sheet.rules {
+            if styled.look().is_none() {
+                break;
+            }
+            if rule.selector.matches(&styled) {
+                for declaration in &rule.declarations {
+                    follow(declaration.name, declaration.value);
+                }
+            }
+        }
+        for declaration in simplecss::DeclarationTokenizer::from(element.attribute("style").unwrap_or_default()) {
+            follow(declaration.name, declaration.value);
         }
         found
     }
@@ -147,8 +169,9 @@ impl<'a, 'x> Scales<'a, 'x> {
         let linked = links.filter_map(|link| self.by_id.get(link.value().trim().strip_prefix('#')?)).flatten();
         for part in Vec::from_iter(element.children().filter(Node::is_element).chain(linked.copied())) {
             let part = self.weigh(part, depth + 1)?;
-            (load.weight, load.shapes, load.vertices) =
-                (load.weight + part.weight, load.shapes + part.shapes, load.vertices + part.vertices);
+            load.weight += part.weight;
+            load.shapes += part.shapes;
+            load.vertices += part.vertices;
         }
         // What is drawn only where it is referred to still inherits from where it stands.
         let is_definition = ["marker", "pattern", "mask"].contains(&element.tag_name().name());
@@ -181,8 +204,10 @@ fn weigh(document: &roxmltree::Document) -> Result<f64, String> {
         if let Some(id) = element.attribute("id") {
             scales.by_id.entry(id).or_default().push(element);
         }
-        for text in element.children().filter(|_| element.has_tag_name("style")).filter_map(|child| child.text()) {
-            scales.sheet.parse_more(text);
+        if element.has_tag_name("style") {
+            for text in element.children().filter_map(|child| child.text()) {
+                scales.sheet.parse_more(text);
+            }
         }
     }
     Ok(scales.weigh(document.root_element(), 0)?.weight)
@@ -198,7 +223,8 @@ fn parse_within(bytes: &[u8], outer: f64) -> Result<usvg::Tree, String> {
     if outer * weight > MAX_WEIGHT * ELEMENT * ELEMENT {
         return Err(too_heavy());
     }
-    let (refusal, as_usual) = (Mutex::new(None), usvg::ImageHrefResolver::default_data_resolver());
+    let refusal = Mutex::new(None);
+    let as_usual = usvg::ImageHrefResolver::default_data_resolver();
     let mut resolvers = usvg::Resolvers::default();
     // The default would read any file of the machine that the picture names.
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
@@ -206,11 +232,13 @@ fn parse_within(bytes: &[u8], outer: f64) -> Result<usvg::Tree, String> {
         if !data.trim_ascii_start().starts_with(b"<") && !data.starts_with("\u{feff}".as_bytes()) {
             return as_usual(mime, data, options, resolvers);
         }
-        let parsed = parse_within(&data, outer * weight);
-        parsed
-            .map_err(|cause| *refusal.lock().unwrap_or_else(PoisonError::into_inner) = Some(cause))
-            .ok()
-            .map(ImageKind::SVG)
+        match parse_within(&data, outer * weight) {
+            Ok(tree) => Some(ImageKind::SVG(tree)),
+            Err(cause) => {
+                *refusal.lock().unwrap_or_else(PoisonError::into_inner) = Some(cause);
+                None
+            }
+        }
     });
     let options = usvg::Options { max_depth: 2 * MAX_DEPTH as u32, ..Default::default() };
     let tree = usvg::Tree::from_xmltree(&document, &options, &resolvers).map_err(|error| not_svg(&error))?;

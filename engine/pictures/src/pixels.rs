@@ -33,7 +33,8 @@ fn jpeg(bytes: &[u8]) -> Result<Bitmap, Box<dyn Error>> {
     let options = DecoderOptions::default().set_max_width(MAX_SIDE as usize).set_max_height(MAX_SIDE as usize);
     let options = options.set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::RGB);
     let mut decoder = zune_jpeg::JpegDecoder::new_with_options(Cursor::new(bytes), options);
-    let (samples, (width, height)) = (decoder.decode()?, decoder.dimensions().unwrap_or_default());
+    let samples = decoder.decode()?;
+    let (width, height) = decoder.dimensions().unwrap_or_default();
     let pixels = image::RgbImage::from_raw(width as u32, height as u32, samples).ok_or("it is cut short")?;
     Ok(image::DynamicImage::from(pixels).into_rgba8())
 }

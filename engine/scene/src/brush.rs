@@ -148,12 +148,10 @@ impl DrawList {
     /// A collision shape. A point shows as a small dot.
     pub fn shape(&mut self, brush: &Brush, spot: Spot, shape: &Shape) {
         match *shape.corners() {
-            [_] => self.rect(
-                brush,
-                spot,
-                Vec2::splat(if shape.radius() > 0.0 { shape.radius() * 2.0 } else { 4.0 }),
-                f32::MAX,
-            ),
+            [_] => {
+                let width = if shape.radius() > 0.0 { shape.radius() * 2.0 } else { 4.0 };
+                self.rect(brush, spot, Vec2::splat(width), f32::MAX);
+            }
             [from, to] => self.line(brush, spot, [from, to], (shape.radius() * 2.0).max(brush.stroke)),
             ref corners => match shape.half_size() {
                 Some(half) => self.rect(brush, spot, half.truncate() * 2.0, 0.0),
@@ -166,11 +164,8 @@ impl DrawList {
     pub fn text(&mut self, brush: &Brush, spot: Spot, text: &str, lettering: &Lettering, anchor: Vec2) -> Vec2 {
         let layout = self.fonts.borrow_mut().layout(text, lettering);
         for &(glyph, place) in &layout.glyphs {
-            self.put(
-                brush,
-                spot.inside(place - layout.size * anchor, 0.0),
-                brush.style(Paint::Glyph(glyph), Vec2::ZERO),
-            );
+            let glyph_spot = spot.inside(place - layout.size * anchor, 0.0);
+            self.put(brush, glyph_spot, brush.style(Paint::Glyph(glyph), Vec2::ZERO));
         }
         layout.size
     }

@@ -187,20 +187,28 @@ impl Reader<'_> {
             }
         }
         let whole = [DataType::U8, DataType::U16, DataType::U32];
-        primitive.indices().map(|accessor| self.admit(&accessor, &[Dimensions::Scalar], &whole)).transpose()?;
+        if let Some(accessor) = primitive.indices() {
+            self.admit(&accessor, &[Dimensions::Scalar], &whole)?;
+        }
         let read = primitive.reader(|buffer| self.buffer(buffer));
         let plain = |pos: [f32; 3]| Vertex { bones: [bones.start as u16; 4], ..Vertex::new(pos.into(), Vec3::ZERO) };
         let mut vertices: Vec<Vertex> = read.read_positions().ok_or_else(|| damaged("meshes"))?.map(plain).collect();
-        vertices.iter_mut().zip(read.read_normals().into_iter().flatten()).for_each(|(it, normal)| it.normal = normal);
+        for (vertex, normal) in vertices.iter_mut().zip(read.read_normals().into_iter().flatten()) {
+            vertex.normal = normal;
+        }
         let colors = read.read_colors(0).into_iter().flat_map(|colors| colors.into_rgba_f32());
-        vertices.iter_mut().zip(colors).for_each(|(it, color)| it.color = color);
+        for (vertex, color) in vertices.iter_mut().zip(colors) {
+            vertex.color = color;
+        }
         let material = primitive.material();
         if let Some(info) = material.pbr_metallic_roughness().base_color_texture().or(material.emissive_texture()) {
             let mapping = info.texture_transform().map_or(Affine2::IDENTITY, |it| {
                 Affine2::from_scale_angle_translation(it.scale().into(), -it.rotation(), it.offset().into())
             });
             let uvs = read.read_tex_coords(info.tex_coord()).into_iter().flat_map(|uvs| uvs.into_f32());
-            vertices.iter_mut().zip(uvs).for_each(|(it, uv)| it.uv = mapping.transform_point2(Vec2::from(uv)).into());
+            for (vertex, uv) in vertices.iter_mut().zip(uvs) {
+                vertex.uv = mapping.transform_point2(Vec2::from(uv)).into();
+            }
         }
         if let Some((joints, weights)) = read.read_joints(0).zip(read.read_weights(0)) {
             for ((vertex, joints), weights) in vertices.iter_mut().zip(joints.into_u16()).zip(weights.into_f32()) {
@@ -241,7 +249,8 @@ impl Reader<'_> {
                 (Dimensions::Vec3, FLOAT)
             };
             self.admit(&channel.sampler().output(), &[size], types)?;
-            let (read, padded) = (channel.reader(|buffer| self.buffer(buffer)), |it| Vec3::from_array(it).extend(0.0));
+            let read = channel.reader(|buffer| self.buffer(buffer));
+            let padded = |it| Vec3::from_array(it).extend(0.0);
             let times: Vec<f32> = read.read_inputs().into_iter().flatten().collect();
             let (part, values): (_, Vec<Vec4>) = match read.read_outputs() {
                 Some(ReadOutputs::Translations(values)) => (0, values.map(padded).collect()),
@@ -266,8 +275,10 @@ impl Reader<'_> {
     fn model(&mut self, document: &gltf::Document) -> Read<Model> {
         let scene = document.default_scene().or(document.scenes().next()).ok_or("the model has no scene")?;
         let too_many = || "a model holds at most 4,000,000 vertices and 4,096 nodes and joints".to_string();
-        let (mut model, mut places) = (Model::default(), vec![None; document.nodes().len()]);
-        let (mut pending, mut nodes): (Vec<_>, _) = (scene.nodes().map(|node| (node, None)).collect(), Vec::new());
+        let mut model = Model::default();
+        let mut places = vec![None; document.nodes().len()];
+        let mut pending: Vec<_> = scene.nodes().map(|node| (node, None)).collect();
+        let mut nodes = Vec::new();
         while let Some((node, parent)) = pending.pop() {
             if places[node.index()].replace(nodes.len()).is_some() {
                 return Err(damaged("nodes"));
@@ -278,13 +289,16 @@ impl Reader<'_> {
             pending.extend(node.children().map(|child| (child, Some(nodes.len()))));
             nodes.push(node);
         }
-        let (mut skins, mut parts) = (BTreeMap::new(), BTreeMap::<_, (Surface, Vec<u32>)>::new());
+        let mut skins = BTreeMap::new();
+        let mut parts = BTreeMap::<_, (Surface, Vec<u32>)>::new();
         for (place, node, mesh) in nodes.iter().enumerate().filter_map(|(place, it)| Some((place, it, it.mesh()?))) {
             let first = model.rig.bones.len();
             match node.skin() {
                 Some(skin) if skins.contains_key(&skin.index()) => {}
                 Some(skin) => {
-                    skin.inverse_bind_matrices().map(|it| self.admit(&it, &[Dimensions::Mat4], FLOAT)).transpose()?;
+                    if let Some(accessor) = skin.inverse_bind_matrices() {
+                        self.admit(&accessor, &[Dimensions::Mat4], FLOAT)?;
+                    }
                     let read = skin.reader(|buffer| self.buffer(buffer));
                     let mut binds = read.read_inverse_bind_matrices().into_iter().flatten();
                     for joint in skin.joints() {
@@ -300,9 +314,10 @@ impl Reader<'_> {
                 return Err(if bones.is_empty() { damaged("skins") } else { too_many() });
             }
             for primitive in mesh.primitives() {
-                let ((vertices, indices), material) =
-                    (self.triangles(&primitive, bones.clone())?, primitive.material());
-                let (surface, first) = (self.surface(&material)?, model.vertices.len() as u32);
+                let (vertices, indices) = self.triangles(&primitive, bones.clone())?;
+                let material = primitive.material();
+                let surface = self.surface(&material)?;
+                let first = model.vertices.len() as u32;
                 let (_, all) = parts.entry(material.index()).or_insert((surface, Vec::new()));
                 all.extend(indices.into_iter().map(|index| first + index));
                 model.vertices.extend(vertices);

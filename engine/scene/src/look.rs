@@ -42,10 +42,8 @@ impl Sheet {
 
     pub(crate) fn source(&self, frame: u32) -> Bounds {
         let (columns, frame) = (self.frames.div_ceil(self.rows), frame % self.frames);
-        let (cell, grid) = (
-            Vec2::new((frame % columns) as f32, (frame / columns) as f32),
-            Vec2::new(columns as f32, self.rows as f32),
-        );
+        let cell = Vec2::new((frame % columns) as f32, (frame / columns) as f32);
+        let grid = Vec2::new(columns as f32, self.rows as f32);
         Bounds { min: (cell + self.region.min) / grid, max: (cell + self.region.max) / grid }
     }
 }
@@ -142,7 +140,9 @@ impl Looks {
 
     /// Frees a number, unless it is 0.
     pub fn remove(&mut self, number: u32) {
-        self.free.extend((number != 0).then_some(number));
+        if number != 0 {
+            self.free.push(number);
+        }
     }
 
     /// The style of a look's first frame, added to the list on first use.
@@ -152,7 +152,8 @@ impl Looks {
             let picture = stage.picture(look.sprite.as_ref()?);
             route.animated = look.frame.is_none() && look.sheet.frames > 1;
             route.style = Some(stage.list.styles.len() as u32);
-            for frame in if route.animated { 0..look.sheet.frames } else { look.frame_at(0)..look.frame_at(0) + 1 } {
+            let frames = if route.animated { 0..look.sheet.frames } else { look.frame_at(0)..look.frame_at(0) + 1 };
+            for frame in frames {
                 stage.list.add_style(look.brush.frame_style(&picture, &look.sheet, frame));
             }
         }
@@ -162,7 +163,8 @@ impl Looks {
     /// Draws one entity's sprite faintly, as the ghost of another run.
     pub fn draw_ghost(&self, seen: &Drawable, age: Tick, stage: &mut Stage) {
         let look = &self.looks[seen.look as usize];
-        if let Some(picture) = look.sprite.as_ref().map(|sprite| stage.picture(sprite)) {
+        if let Some(sprite) = &look.sprite {
+            let picture = stage.picture(sprite);
             let brush = Brush { alpha: look.brush.alpha * 0.35, layer: look.brush.layer - 0.01, ..look.brush };
             stage.list.sprite(&brush, Spot::of(seen), &picture, &look.sheet, look.frame_at(age));
         }
@@ -170,10 +172,13 @@ impl Looks {
 
     /// Draws one entity of a 3D world, that much opaque.
     pub fn draw_in_3d(&self, seen: &Drawable, alpha: f32, world: &mut World, stage: &mut Stage) {
-        let (look, age) = (&self.looks[seen.look as usize], world.tick() - world.born(seen.handle));
+        let look = &self.looks[seen.look as usize];
+        let age = world.tick() - world.born(seen.handle);
         let stance = Stance::new([seen.before.pos, seen.pose.pos], world.rotations(seen.handle));
         let faded = |brush: &Brush| Brush { alpha: brush.alpha * alpha, ..*brush };
-        if let Some((brush, shape)) = look.fill.as_ref().and_then(|it| Some((it, world.form(seen.handle).shape()?))) {
+        if let Some(brush) = &look.fill
+            && let Some(shape) = world.form(seen.handle).shape()
+        {
             stage.solid(&faded(brush), stance, shape, &look.volume);
         }
         if let Some(model) = &look.model {
@@ -189,7 +194,9 @@ impl Looks {
     fn route(&mut self, runs: &[Drawables], stage: &mut Stage) {
         self.routes.clear();
         self.routes.resize(self.looks.len(), Route::default());
-        runs.iter().for_each(|run| self.routes[run.look as usize].count += run.poses().len() as u32);
+        for run in runs {
+            self.routes[run.look as usize].count += run.poses().len() as u32;
+        }
         let mut spare = std::mem::take(&mut stage.list.spare_crowds).into_iter();
         for number in 0..self.looks.len() {
             let count = self.routes[number].count;
@@ -207,14 +214,19 @@ impl Looks {
         if world.is_3d() {
             world.with_visible(|runs| self.sorted.extend(runs.iter().flat_map(Drawables::iter)));
             self.sorted.sort_unstable_by_key(id);
-            self.sorted.iter().for_each(|seen| self.draw_in_3d(seen, 1.0, world, stage));
-            return self.sorted.clear();
+            for seen in &self.sorted {
+                self.draw_in_3d(seen, 1.0, world, stage);
+            }
+            self.sorted.clear();
+            return;
         }
-        let (tick, mut sorted) = (world.tick(), std::mem::take(&mut self.sorted));
+        let tick = world.tick();
+        let mut sorted = std::mem::take(&mut self.sorted);
         world.with_visible(|runs| {
             self.route(&runs, stage);
             let mut room: Vec<&mut [Instance]> = stage.list.crowds.iter_mut().map(|it| &mut it.instances[..]).collect();
-            let (total, mut jobs) = (room.iter().map(|it| it.len()).sum(), Vec::new());
+            let total: usize = room.iter().map(|it| it.len()).sum();
+            let mut jobs = Vec::new();
             for run in runs {
                 let (look, route) = (&self.looks[run.look as usize], self.routes[run.look as usize]);
                 match route.crowd.and_then(|crowd| room[crowd as usize].split_off_mut(..run.poses().len())) {
@@ -227,19 +239,24 @@ impl Looks {
                 let (style, out) = (style.unwrap_or_default(), out.iter_mut());
                 if animated {
                     let frame = |seen: &Drawable| frame_at(pace, tick - world.born(seen.handle));
-                    out.zip(run.iter()).for_each(|(out, seen)| *out = Spot::of(&seen).instance(style + frame(&seen)));
+                    for (out, seen) in out.zip(run.iter()) {
+                        *out = Spot::of(&seen).instance(style + frame(&seen));
+                    }
                 } else {
-                    out.zip(run.poses()).for_each(|(out, poses)| *out = Spot::between(poses).instance(style));
+                    for (out, poses) in out.zip(run.poses()) {
+                        *out = Spot::between(poses).instance(style);
+                    }
                 }
             });
         });
         sorted.sort_unstable_by_key(id);
         for seen in sorted.drain(..) {
             let style = self.style(seen.look, stage);
-            let (look, route, spot) =
-                (&self.looks[seen.look as usize], &self.routes[seen.look as usize], Spot::of(&seen));
-            if let Some((brush, shape)) =
-                look.fill.as_ref().and_then(|brush| Some((brush, world.form(seen.handle).shape()?)))
+            let look = &self.looks[seen.look as usize];
+            let route = &self.routes[seen.look as usize];
+            let spot = Spot::of(&seen);
+            if let Some(brush) = &look.fill
+                && let Some(shape) = world.form(seen.handle).shape()
             {
                 stage.list.shape(brush, spot, shape);
             }

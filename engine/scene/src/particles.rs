@@ -58,19 +58,24 @@ impl Burst {
 
     pub(crate) fn draw(&self, age: Tick, seed: u64, stage: &mut Stage) {
         let picture = self.sprite.as_ref().map(|(asset, sheet)| (stage.picture(asset), *sheet));
-        let (mut random, times) = (Random::new(seed), [age.saturating_sub(1), age].map(|ticks| ticks as f32 * DT));
+        let mut random = Random::new(seed);
+        let times = [age.saturating_sub(1), age].map(|ticks| ticks as f32 * DT);
         let coasted =
             times.map(|time| if self.drag > 1e-3 { (1.0 - (-self.drag * time).exp()) / self.drag } else { time });
         for index in 0..self.count {
             let mut pick = |[low, high]: [f32; 2]| low + (high - low) * random.unit() as f32;
-            let (mut heading, speed, life) =
-                (self.angle + pick([-0.5, 0.5]) * self.spread, pick(self.speed), pick(self.life));
+            let mut heading = self.angle + pick([-0.5, 0.5]) * self.spread;
+            let speed = pick(self.speed);
+            let life = pick(self.life);
             let mut start = Vec2::from_angle(pick([0.0, TAU])) * self.radius * pick([0.0, 1.0]).sqrt();
-            let (spin, width, progress) = (pick(self.spin), self.size.map(&mut pick), times[1] / life);
+            let spin = pick(self.spin);
+            let width = self.size.map(&mut pick);
+            let progress = times[1] / life;
             // Evenly over a ball, and over a cap around the direction.
             let in_space = self.direction.map(|direction| {
                 let mut around = |lowest: f32| {
-                    let (z, turn) = (pick([lowest, 1.0]), Vec2::from_angle(pick([0.0, TAU])));
+                    let z = pick([lowest, 1.0]);
+                    let turn = Vec2::from_angle(pick([0.0, TAU]));
                     (turn * (1.0 - z * z).max(0.0).sqrt()).extend(z)
                 };
                 let way = Quat::from_rotation_arc(Vec3::Z, direction) * around((self.spread.min(TAU) / 2.0).cos());
@@ -79,7 +84,8 @@ impl Burst {
             if !(0.0..1.0).contains(&progress) {
                 continue;
             }
-            let (mut sheet, mut angle) = (picture.as_ref().map(|(_, sheet)| *sheet).unwrap_or_default(), heading);
+            let mut sheet = picture.as_ref().map(|(_, sheet)| *sheet).unwrap_or_default();
+            let mut angle = heading;
             let own_size =
                 picture.as_ref().map_or(Vec2::splat(6.0), |(picture, _)| sheet.source(0).size() * picture.size);
             let usual = if in_space.is_none() {
@@ -91,19 +97,20 @@ impl Burst {
             };
             sheet.scale *= width.map_or(usual, |width| width / own_size.x);
             if self.pieces > 0 {
-                let (grid, cell) =
-                    (self.pieces as f32, Vec2::new((index % self.pieces) as f32, (index / self.pieces) as f32));
+                let grid = self.pieces as f32;
+                let cell = Vec2::new((index % self.pieces) as f32, (index / self.pieces) as f32);
                 sheet.region = Bounds { min: cell / grid, max: (cell + 1.0) / grid };
                 start = ((cell + 0.5) / grid - 0.5) * own_size * sheet.scale;
-                (heading, angle) = (start.to_angle() + (heading - self.angle) / 4.0, 0.0);
+                heading = start.to_angle() + (heading - self.angle) / 4.0;
+                angle = 0.0;
             }
             sheet.scale *= 1.0 + (self.grow - 1.0) * progress;
             let (start, way) = in_space.unwrap_or((start.extend(0.0), Vec2::from_angle(heading).extend(0.0)));
             let thrown = way * speed;
             let place =
                 |end: usize| thrown * coasted[end] + (self.vel + self.gravity * (times[end] / 2.0)) * times[end];
-            let (places, angles) =
-                ([0, 1].map(|end| self.pos + start + place(end)), times.map(|time| angle + spin * time));
+            let places = [0, 1].map(|end| self.pos + start + place(end));
+            let angles = times.map(|time| angle + spin * time);
             let spot = Spot { places: places.map(Vec3::truncate), angles };
             let color = Color(self.brush.color.0.lerp(self.last_color.0, progress)).faded(1.0 - progress.powi(3));
             let brush = Brush { color, soft: self.brush.soft * own_size.x * sheet.scale.x / 2.0, ..self.brush };

@@ -69,7 +69,9 @@ impl Rig {
     pub fn pose(&self, playing: Option<(&Animation, f32)>) -> impl Iterator<Item = Mat4> {
         let mut transforms: Vec<Transform> = self.nodes.iter().map(|node| node.rest).collect();
         if let Some((animation, time)) = playing {
-            animation.tracks.iter().for_each(|track| transforms[track.node][track.part] = track.at(time));
+            for track in &animation.tracks {
+                transforms[track.node][track.part] = track.at(time);
+            }
         }
         let mut matrices: Vec<Mat4> = Vec::with_capacity(transforms.len());
         for (node, [place, turn, scale]) in self.nodes.iter().zip(transforms) {

@@ -175,16 +175,15 @@ pub struct Volume {
 
 impl Default for Volume {
     fn default() -> Self {
-        let (texture, animation, held_at) = Default::default();
         Self {
             scale: Vec3::ONE,
             offset: Vec3::ZERO,
             glow: 0.0,
             shadow: true,
-            texture,
+            texture: None,
             texture_size: 1.0,
-            animation,
-            held_at,
+            animation: None,
+            held_at: None,
         }
     }
 }
@@ -225,17 +224,19 @@ impl Scenery {
         batch.is_mirrored |= !batch.is_card && scale.truncate().element_product() < 0.0;
         batch.casts_shadow &= color.w >= 0.5;
         let [from, to] = [stance.places[0].extend(glow), stance.places[1].extend(f32::from(mode as u8))];
-        self.figures.extend(
-            (color != Vec4::ZERO).then_some((batch, Figure { from, to, turns: stance.turns, scale, color, more })),
-        );
+        if color != Vec4::ZERO {
+            self.figures.push((batch, Figure { from, to, turns: stance.turns, scale, color, more }));
+        }
     }
 }
 
 impl Stage {
     fn cached_model(&mut self, key: impl Hash, make: impl FnOnce(&mut Self) -> Model) -> Rc<Model> {
         let hash = FxBuildHasher.hash_one(key);
-        let model = self.models.get(&hash).map(|(model, _)| model.clone());
-        let model = model.unwrap_or_else(|| Rc::new(Model { hash, ..make(self) }));
+        let model = match self.models.get(&hash) {
+            Some((model, _)) => model.clone(),
+            None => Rc::new(Model { hash, ..make(self) }),
+        };
         self.models.insert(hash, (model.clone(), self.drawings));
         model
     }
@@ -243,9 +244,12 @@ impl Stage {
     /// Draws a model `age` seconds into its animation. One that cannot be read is a ball and a fault.
     pub fn model(&mut self, brush: &Brush, mut stance: Stance, file: &ModelFile, volume: &Volume, age: f64) {
         let name = &file.asset.name;
-        let model = self.cached_model(file.asset.hash, |stage| {
-            let decoded = file.decode().map_err(|cause| stage.faults.push((name.clone(), cause)));
-            decoded.unwrap_or_else(|()| Model::capsule(0.5, 0.0))
+        let model = self.cached_model(file.asset.hash, |stage| match file.decode() {
+            Ok(model) => model,
+            Err(cause) => {
+                stage.faults.push((name.clone(), cause));
+                Model::capsule(0.5, 0.0)
+            }
         });
         let animations = &model.rig.animations;
         let place =
@@ -286,7 +290,8 @@ impl Stage {
 
     /// Draws an unlit line that has come by `travel` in this tick.
     pub fn rod(&mut self, brush: &Brush, [from, to]: [Vec3; 2], width: f32, travel: Vec3) {
-        let (Some(way), middle) = ((to - from).try_normalize(), from.midpoint(to)) else { return };
+        let Some(way) = (to - from).try_normalize() else { return };
+        let middle = from.midpoint(to);
         let stance = Stance { places: [middle - travel, middle], turns: [Quat::from_rotation_arc(Vec3::Y, way); 2] };
         let model = self.cached_model("rod", |_| Model::rod());
         let batch = Batch::new(model, None, false);
@@ -306,7 +311,8 @@ impl Stage {
             Some((_, Bounds { min, max })) => (Mode::Card, Vec4::new(min.x, min.y, max.x, max.y)),
             None => (Mode::Disc, Vec4::splat(2.0 * brush.soft / size.x.abs())),
         };
-        let (model, texture) = (self.cached_model("card", |_| Model::card()), art.map(|(picture, _)| picture));
+        let model = self.cached_model("card", |_| Model::card());
+        let texture = art.map(|(picture, _)| picture);
         let stance = Stance { places, turns: angles.map(|angle| Quat::from_rotation_z(-angle)) };
         let batch = Batch { is_blended: true, is_card: true, ..Batch::new(model, texture, false) };
         self.list.scenery.add(batch, brush, stance, mode, size.extend(1.0).extend(0.0), 0.0);

@@ -41,9 +41,16 @@ impl TileImage {
     fn prepare(&self, brush: &Brush, cell: Vec2, tick: Tick, stage: &mut Stage) -> Option<(u32, Vec2, f32)> {
         let cycle: u64 = self.frames.iter().map(|frame| u64::from(frame.2)).sum();
         let mut left = u64::from(tick) * 1000 / u64::from(TICKS_PER_SECOND) % cycle.max(1);
-        let showing =
-            self.frames.iter().find(|frame| left.checked_sub(frame.2.into()).map(|rest| left = rest).is_none());
-        let (asset, pixels, _) = showing.or(self.frames.first())?;
+        let mut showing = self.frames.first()?;
+        for frame in &self.frames {
+            let duration = u64::from(frame.2);
+            if left < duration {
+                showing = frame;
+                break;
+            }
+            left -= duration;
+        }
+        let (asset, pixels, _) = showing;
         let (picture, size) = (stage.picture(asset), pixels.size());
         let source = Bounds { min: pixels.min / picture.size, max: pixels.max / picture.size };
         let signs = Vec2::select(self.mirrored, Vec2::NEG_ONE, Vec2::ONE);
@@ -60,10 +67,12 @@ impl TileImage {
 
 impl TileArt {
     pub(crate) fn draw(&self, brush: &Brush, corner: Spot, tick: Tick, stage: &mut Stage) {
-        let (seen, path) = (stage.list.visible(brush.parallax), Bounds::between(corner.places[0], corner.places[1]));
+        let seen = stage.list.visible(brush.parallax);
+        let path = Bounds::between(corner.places[0], corner.places[1]);
         let first = ((seen.min - path.max - self.overhang) / self.cell).as_usizevec2();
         let end = ((seen.max - path.min + self.overhang) / self.cell + 1.0).as_usizevec2();
-        let (corner, mut prepared) = (Spot { angles: [0.0; 2], ..corner }, FxHashMap::default());
+        let corner = Spot { angles: [0.0; 2], ..corner };
+        let mut prepared = FxHashMap::default();
         for (row, cells) in self.cells.chunks(self.columns.max(1)).enumerate().take(end.y).skip(first.y) {
             for (column, &tile) in cells.iter().enumerate().take(end.x).skip(first.x) {
                 let Some(image) = &self.tiles[tile as usize] else { continue };

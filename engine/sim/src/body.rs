@@ -154,8 +154,8 @@ impl<'a> Space<'a> {
                 bounds.grown(Vec2::splat(2.0 * skin(body.from.as_dvec3()) as f32))
             }
             Some(Collider::Tiles(tiles)) => {
-                let (mut path, mut extent) =
-                    (Bounds::between(body.from.truncate(), body.to.truncate()), tiles.extent());
+                let mut path = Bounds::between(body.from.truncate(), body.to.truncate());
+                let mut extent = tiles.extent();
                 if self.entities.is_3d {
                     (path.min.y, path.max.y) = (body.from.z.min(body.to.z), body.from.z.max(body.to.z));
                     (extent.min.y, extent.max.y) = (-tiles.half_depth(), tiles.half_depth());

@@ -95,10 +95,8 @@ impl<'a> Walk<'a> {
                     ..*mover
                 });
                 self.space.each_piece(body, &shift, |piece| {
-                    visit(
-                        body.handle,
-                        Piece { mover: frozen.map_or(piece.mover, |time| piece.mover.frozen(time)), ..piece },
-                    );
+                    let mover = frozen.map_or(piece.mover, |time| piece.mover.frozen(time));
+                    visit(body.handle, Piece { mover, ..piece });
                 });
             }
         });
@@ -130,7 +128,8 @@ impl<'a> Walk<'a> {
     }
 
     fn deepest_overlap(&self, pos: DVec3, time: f64) -> Option<Gap> {
-        let (mover, mut deepest) = (self.at(pos, DVec3::ZERO), None::<(Gap, Handle)>);
+        let mover = self.at(pos, DVec3::ZERO);
+        let mut deepest: Option<(Gap, Handle)> = None;
         self.each_piece(&mover, Some(time), |solid, piece| {
             let gap = gap(&mover, &piece.mover, 0.0);
             let holds = !piece.one_way || (gap.distance > 0.0 && self.is_ground(gap.normal));
@@ -144,10 +143,13 @@ impl<'a> Walk<'a> {
 
     /// Whether the way from one place to another crosses no solid but those that it starts in.
     fn can_escape(&self, from: DVec3, to: DVec3, time: f64) -> bool {
-        let (mover, mut clear) = (self.at(from, to - from), true);
+        let mover = self.at(from, to - from);
+        let mut clear = true;
         self.each_piece(&mover, Some(time), |_, piece| {
             let outside = !piece.one_way && gap(&mover, &piece.mover, 0.0).distance > 0.0;
-            clear &= !(outside && sweep(&mover, &piece.mover, 0.0, 0.0..1.0).is_some());
+            if outside && sweep(&mover, &piece.mover, 0.0, 0.0..1.0).is_some() {
+                clear = false;
+            }
         });
         clear
     }
@@ -173,20 +175,25 @@ impl<'a> Walk<'a> {
     }
 
     fn slide(&self, stride: &mut Stride, mut delta: DVec3, was_grounded: bool) {
-        let (mut time, mut last) = (0.0, None::<(DVec3, DVec3)>);
+        let mut time = 0.0;
+        // The normal and the travel of the last surface that it met.
+        let mut last: Option<(DVec3, DVec3)> = None;
         for _ in 0..MAX_DEFLECTIONS {
             let mover = self.at(stride.pos - delta * time, delta);
             let surface = self.first_surface(&mover, time, None);
             let until = surface.map_or(1.0, |surface| surface.time);
             stride.legs.push(Leg { from: mover.from, delta, during: time..until });
-            (stride.pos, time) = (mover.at(until), until);
+            stride.pos = mover.at(until);
+            time = until;
             let Some(surface) = surface else { return };
             stride.pos += self.push_out(Gap { distance: surface.gap.distance.max(0.0), ..surface.gap });
             let normal = surface.gap.normal;
             let mut yielding = normal;
             if self.is_ground(normal) {
                 stride.ground = Some(surface.solid);
-                yielding = if self.has_gravity { self.up } else { normal };
+                if self.has_gravity {
+                    yielding = self.up;
+                }
             } else if self.has_gravity && (was_grounded || stride.ground.is_some()) && normal.dot(self.up) > 1e-6 {
                 // To someone walking, a slope too steep to stand on is a wall and no ramp.
                 let level = (normal - self.up * normal.dot(self.up)).normalize();
@@ -239,19 +246,21 @@ impl World {
     pub(crate) fn move_character(&mut self, handle: Handle) {
         let (&pose, &velocity, forces, footing) =
             self.entities.parts::<(&Pose, &Velocity, Option<&Forces>, &Footing)>(handle);
-        let (forces, footing) = (forces.copied().unwrap_or(Forces::NONE), footing.clone());
+        let forces = forces.copied().unwrap_or(Forces::NONE);
+        let footing = footing.clone();
         let nudge = self.nudges.get(&handle).copied().unwrap_or_default();
         let free = Pose { pos: pose.pos + forces.travel(velocity.vel) + nudge, angle: pose.angle + velocity.spin * DT };
         let vel = forces.accelerate(velocity.vel);
         let (start, end) = (pose.pos.as_dvec3(), free.pos.as_dvec3());
         let mut stride = Stride { pos: end, vel: vel.as_dvec3(), ground: None, legs: Vec::new() };
         let skin = skin(start);
-        if let Some(core) = self.form(handle).shape().filter(|_| end.is_finite()).map(|shape| shape.inset(skin as f32))
-        {
+        let core = self.form(handle).shape().filter(|_| end.is_finite()).map(|shape| shape.inset(skin as f32));
+        if let Some(core) = core {
             let kinds = self.kinds_in(&Filter::Solids);
             let space = Space { entities: &self.entities, legs: &self.legs };
             let solids = self.indexes.prepare(&kinds, space, false);
-            let (up, has_gravity) = (upward(forces.gravity, self.entities.is_3d), forces.gravity != Vec3::ZERO);
+            let up = upward(forces.gravity, self.entities.is_3d);
+            let has_gravity = forces.gravity != Vec3::ZERO;
             let rotation = self.entities.tilt(handle).now.extend(free.angle);
             let core = Mover::between(&core, [pose.pos, free.pos], [rotation; 2], self.entities.is_3d);
             let walk = Walk { solids: self.indexes.get(solids), space, own: handle, core, skin, up, has_gravity };

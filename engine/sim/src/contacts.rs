@@ -69,7 +69,9 @@ impl Contacts {
     /// Notes that a motion has looked at a pair. Returns whether they were in contact.
     #[inline]
     fn revisit(&self, pair: &Pair, clock: u32) -> bool {
-        self.ongoing.get(pair).inspect(|seen| seen.store(clock, Relaxed)).is_some()
+        let Some(seen) = self.ongoing.get(pair) else { return false };
+        seen.store(clock, Relaxed);
+        true
     }
 
     /// Adds what happened between two bodies to `events`.
@@ -98,7 +100,8 @@ impl Contacts {
 
 impl World {
     pub(crate) fn find_contacts(&mut self) -> Result<(), WorldError> {
-        let (mut events, clock) = (self.examine_neighbours().ok_or(WorldError::TooManyContacts)?, self.entities.clock);
+        let mut events = self.examine_neighbours().ok_or(WorldError::TooManyContacts)?;
+        let clock = self.entities.clock;
         for (pair, contact) in std::mem::take(&mut self.contacts.pressed) {
             let [a, b] = pair.map(|handle| self.entities.slot(handle).kind);
             if self.kinds.partners(a).binary_search(&b).is_ok() && !self.contacts.revisit(&pair, clock) {
@@ -128,7 +131,9 @@ impl World {
                 }
             } else if touch.pair.iter().all(|handle| !entities.slot(*handle).is_teleported) {
                 self.contacts.ongoing.insert(touch.pair, entities.clock.into());
-                touch.pair.iter().for_each(|handle| entities.slot_mut(*handle).has_touched = true);
+                for handle in touch.pair {
+                    entities.slot_mut(handle).has_touched = true;
+                }
                 return Some(touch);
             }
         }
@@ -137,7 +142,8 @@ impl World {
 
     /// Ends the contacts of removed entities. Returns, by id, each survivor that listens for that, with what it touched.
     pub fn end_contacts_of_removed(&mut self) -> Vec<Pair> {
-        let (entities, mut bereft) = (&self.entities, Vec::new());
+        let entities = &self.entities;
+        let mut bereft = Vec::new();
         if self.removed.iter().any(|dead| entities.slot(*dead).has_touched) {
             self.contacts.ongoing.retain(|&[a, b], _| {
                 let (survivor, other) = if entities.alive(a) { (a, b) } else { (b, a) };

@@ -226,7 +226,9 @@ impl Entities {
     /// Starts the list of changes afresh, for a new motion.
     pub fn begin_motion(&mut self) {
         self.clock += 1;
-        self.changes.drain(..).for_each(|(handle, _)| self.slots[handle.slot as usize].is_teleported = false);
+        for (handle, _) in self.changes.drain(..) {
+            self.slots[handle.slot as usize].is_teleported = false;
+        }
     }
 
     /// Whether it is still stored. A removed entity is, until the tick's removal phase.
@@ -252,13 +254,18 @@ impl Entities {
         let entity = self.entity(handle);
         match part {
             Some(part) => self.ecs.insert_one(entity, part).expect("the entity is stored"),
-            None => drop(self.ecs.remove_one::<T>(entity)),
+            None => {
+                // It is no error if the entity has none.
+                self.ecs.remove_one::<T>(entity).ok();
+            }
         }
     }
 
     pub fn insert(&mut self, id: EntityId, kind: KindId, look: u32, owner: u16, born: Tick, at: Placement) -> Handle {
         let form = &self.forms[kind.index()];
-        let (forces, character, collides) = (forces(form), form.character, form.collider.is_some());
+        let forces = forces(form);
+        let character = form.character;
+        let collides = form.collider.is_some();
         let tumbles = form.tumbles();
         let members = &mut self.members[kind.index()];
         let lane = self.lanes.enter(&mut members.lane, members.alive);
@@ -320,14 +327,18 @@ impl Entities {
         }
         self.set_part(handle, forces(&form));
         let members = &mut self.members[self.slots[handle.slot as usize].kind.index()];
-        (members.may_be_solid, members.reach) =
-            (members.may_be_solid | form.solid, members.reach.max(reach(&form, self.is_3d)));
+        members.reach = members.reach.max(reach(&form, self.is_3d));
+        members.may_be_solid |= form.solid;
         members.may_be_rigid |= form.rigid;
-        let place = if old as usize >= self.members.len() { Some(old) } else { self.free_forms.pop() };
-        let place = place.unwrap_or_else(|| {
+        let has_own_form = old as usize >= self.members.len();
+        let place = if has_own_form {
+            old
+        } else if let Some(free) = self.free_forms.pop() {
+            free
+        } else {
             self.forms.push(Form::default());
             self.forms.len() as u32 - 1
-        });
+        };
         self.parts::<&mut FormId>(handle).0 = place;
         self.forms[place as usize] = form;
         self.note_change(handle);
@@ -336,7 +347,8 @@ impl Entities {
     /// Hides an entity from counts and queries.
     pub fn kill(&mut self, handle: Handle) {
         let slot = &mut self.slots[handle.slot as usize];
-        (slot.alive, slot.revision) = (false, slot.revision.wrapping_add(1));
+        slot.alive = false;
+        slot.revision = slot.revision.wrapping_add(1);
         self.members[slot.kind.index()].alive -= 1;
     }
 
@@ -359,7 +371,9 @@ impl Entities {
 
     /// The same for the slots that were freed in the last tick, which the next spawns will take.
     pub fn fetch_freed(&mut self) {
-        self.freed.iter().for_each(|entity| prefetch(&self.slots[entity.id() as usize]));
+        for entity in &self.freed {
+            prefetch(&self.slots[entity.id() as usize]);
+        }
         std::hint::black_box(self.freed.drain(..).filter(|entity| self.ecs.contains(*entity)).count());
     }
 
@@ -367,7 +381,9 @@ impl Entities {
     pub fn erase(&mut self, handle: Handle, waiting: usize) {
         if self.forms.len() > self.members.len() {
             let FormId(form) = *self.parts::<&FormId>(handle);
-            self.free_forms.extend((form as usize >= self.members.len()).then_some(form));
+            if form as usize >= self.members.len() {
+                self.free_forms.push(form);
+            }
         }
         self.freed.push(self.entity(handle));
         self.ecs.despawn(self.entity(handle)).expect("the entity is stored");

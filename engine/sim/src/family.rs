@@ -140,9 +140,12 @@ impl World {
             let frame = self.frame(parent);
             let local = &mut self.entities.parts::<&mut Child>(handle).local;
             // A turn alone must not wear the offset down through rounding.
-            let kept = (frame.place(local.pos) == own.pos).then_some(local.pos);
+            let offset = local.pos;
+            let is_in_place = frame.place(offset) == own.pos;
             *local = frame.localise(own);
-            local.pos = kept.unwrap_or(local.pos);
+            if is_in_place {
+                local.pos = offset;
+            }
         }
         self.each_descendant(handle, |world, child, frame| {
             let next = frame.compose(world.entities.parts::<&Child>(child).local);

@@ -52,11 +52,14 @@ impl Indexes {
     /// Brings the index over `kinds` up to date and returns its number, which holds until the next motion.
     /// With `whole`, the grid itself holds every body.
     pub fn prepare(&mut self, kinds: &[KindId], space: Space, whole: bool) -> usize {
-        let place = self.places.get(kinds).copied().unwrap_or_else(|| {
-            self.places.insert(kinds.to_vec(), self.list.len());
-            self.list.push(Index { kinds: kinds.to_vec(), ..Index::default() });
-            self.list.len() - 1
-        });
+        let place = match self.places.get(kinds).copied() {
+            Some(place) => place,
+            None => {
+                self.places.insert(kinds.to_vec(), self.list.len());
+                self.list.push(Index { kinds: kinds.to_vec(), ..Index::default() });
+                self.list.len() - 1
+            }
+        };
         check_deadline();
         self.list[place].refresh(space, whole);
         place
@@ -75,8 +78,8 @@ impl Indexes {
 
     /// Gives a whole index a cover that clears the free entities of `kind` by where their motion ended.
     pub fn cover(&mut self, place: usize, kind: KindId, space: Space) {
-        let (Index { bodies, bounds, covers, .. }, members) =
-            (&mut self.list[place], &space.entities.members[kind.index()]);
+        let Index { bodies, bounds, covers, .. } = &mut self.list[place];
+        let members = &space.entities.members[kind.index()];
         let reach = members.reach.max(0.0) + members.travel;
         let mover = |item: usize| {
             let (body, form) = (&bodies[item], space.form(&bodies[item]));
@@ -150,17 +153,24 @@ impl Index {
                 self.extend(Body::of(handle, entities), space);
             }
         } else {
-            archetypes(&entities.ecs).for_each(|archetype| self.gather(archetype, space));
+            for archetype in archetypes(&entities.ecs) {
+                self.gather(archetype, space);
+            }
         }
         self.grid.rebuild(&self.bounds);
-        (self.gridded, self.built, self.cursor) = (self.bodies.len(), entities.clock, entities.changes.len());
+        self.gridded = self.bodies.len();
+        self.built = entities.clock;
+        self.cursor = entities.changes.len();
     }
 
     fn gather(&mut self, archetype: &hecs::Archetype, space: Space) {
         let (forms, before) = (column::<&FormId>(archetype), column::<&Before>(archetype));
         let (poses, footings) = (column::<&Pose>(archetype), archetype.get::<&Footing>());
         for (kind, run) in runs(&column::<&KindId>(archetype)) {
-            for row in if self.kinds.binary_search(&kind).is_ok() { run } else { 0..0 } {
+            if self.kinds.binary_search(&kind).is_err() {
+                continue;
+            }
+            for row in run {
                 let handle = space.entities.handle(archetype.ids()[row]);
                 if space.entities.slot(handle).alive {
                     let parts = (&forms[row], &before[row], &poses[row], footings.as_ref().map(|all| &all[row]));
@@ -186,15 +196,21 @@ impl Index {
     pub fn items(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
         check_deadline();
         self.grid.query(area, &mut visit);
-        (self.gridded..self.bodies.len())
-            .filter(|&item| self.bounds[item].meets(area))
-            .for_each(|item| visit(item as u32));
+        for item in self.gridded..self.bodies.len() {
+            if self.bounds[item].meets(area) {
+                visit(item as u32);
+            }
+        }
     }
 
     /// Visits each body whose box meets `area`, once, in no particular order.
     #[inline]
     pub fn near<'a>(&'a self, area: &Bounds, space: Space, mut visit: impl FnMut(&'a Body)) {
-        self.items(area, |item| self.current(item, space).into_iter().for_each(&mut visit));
+        self.items(area, |item| {
+            if let Some(body) = self.current(item, space) {
+                visit(body);
+            }
+        });
     }
 
     /// Visits each body that another may meet in its motion, once, in no particular order.
@@ -215,13 +231,18 @@ impl Index {
         if stretches < 2 {
             return self.near(&area(mover), space, visit);
         }
-        let (mut found, delta) = (Vec::new(), mover.delta / stretches as f64);
+        let delta = mover.delta / stretches as f64;
+        let mut found = Vec::new();
         for stretch in 0..stretches {
             let part = Mover { from: mover.from + delta * stretch as f64, delta, ..*mover };
             self.items(&area(&part), |item| found.push(item));
         }
         found.sort_unstable();
         found.dedup();
-        found.into_iter().filter_map(|item| self.current(item, space)).for_each(&mut visit);
+        for item in found {
+            if let Some(body) = self.current(item, space) {
+                visit(body);
+            }
+        }
     }
 }

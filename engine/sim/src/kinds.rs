@@ -122,7 +122,9 @@ impl Kinds {
         let ids = || (0..specs.len()).map(|index| KindId(index as u16));
         let mut families = vec![Vec::new(); specs.len()];
         for kind in ids() {
-            specs[kind.index()].lineage.iter().for_each(|ancestor| families[ancestor.index()].push(kind));
+            for ancestor in &specs[kind.index()].lineage {
+                families[ancestor.index()].push(kind);
+            }
         }
         let mut partners = vec![Vec::new(); specs.len()];
         for kind in ids() {

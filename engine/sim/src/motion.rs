@@ -45,7 +45,10 @@ impl World {
         let mut changes = Vec::new();
         let mut invalid = Vec::new();
         for moved in archetypes(&self.entities.ecs).flat_map(|archetype| move_archetype(archetype, copies)) {
-            moved.map(|moved| changes.extend(moved)).unwrap_or_else(|slots| invalid.extend(slots));
+            match moved {
+                Ok(moved) => changes.extend(moved),
+                Err(slots) => invalid.extend(slots),
+            }
         }
         if let Some(first) = invalid.into_iter().map(|slot| self.entities.handle(slot)).min() {
             return Err(WorldError::InvalidMirror(first));
@@ -62,11 +65,17 @@ impl World {
             }
         }
         let Entities { members, stirred, clock, is_3d, .. } = &mut self.entities;
-        members.iter_mut().for_each(|members| members.travel = 0.0);
+        for of_kind in members.iter_mut() {
+            of_kind.travel = 0.0;
+        }
         for (kind, change) in changes {
-            let (parts, travel) = (change.to_array(), &mut members[kind.index()].travel);
+            let parts = change.to_array();
+            let travel = &mut members[kind.index()].travel;
             *travel = travel.max(parts[0]).max(parts[if *is_3d { 2 } else { 1 }]);
-            stirred[kind.index()] = if change == f32x4::ZERO { stirred[kind.index()] } else { *clock };
+            let is_still = change == f32x4::ZERO;
+            if !is_still {
+                stirred[kind.index()] = *clock;
+            }
         }
         Ok(())
     }
@@ -78,9 +87,15 @@ type Change = (KindId, f32x4);
 /// Begins the motion of an archetype's entities, and finishes it if they are free. Their copies are read and written
 /// in the same pass, while they are in the cache. An error holds the slots of those that are invalid.
 fn move_archetype(archetype: &hecs::Archetype, copies: &impl Mirrors) -> Vec<Result<SmallVec<[Change; 1]>, Vec<u32>>> {
-    archetype.get::<&mut Footing>().iter_mut().flat_map(|all| all.iter_mut()).for_each(|footing| footing.legs = 0..0);
-    let (kinds, forces) = (&*column::<&KindId>(archetype), archetype.get::<&Forces>());
-    let (forces, is_free) = (forces.as_deref(), is_free(archetype));
+    if let Some(mut footings) = archetype.get::<&mut Footing>() {
+        for footing in footings.iter_mut() {
+            footing.legs = 0..0;
+        }
+    }
+    let kinds = &*column::<&KindId>(archetype);
+    let forces = archetype.get::<&Forces>();
+    let forces = forces.as_deref();
+    let is_free = is_free(archetype);
     each_rows(archetype, |mut rows| {
         let invalid = rows.pull(copies);
         let Rows { start, ref mut before, ref mut poses, ref mut velocities, .. } = rows;
@@ -91,13 +106,12 @@ fn move_archetype(archetype: &hecs::Archetype, copies: &impl Mirrors) -> Vec<Res
             return Ok(SmallVec::new());
         }
         let changes = runs(&kinds[start..start + poses.len()]).map(|(kind, run)| {
-            let (before, poses, velocities) =
-                (&mut before[run.clone()], &mut poses[run.clone()], &mut velocities[run.clone()]);
+            let before = &mut before[run.clone()];
+            let poses = &mut poses[run.clone()];
+            let velocities = &mut velocities[run.clone()];
             let Some(forces) = forces else {
-                return (
-                    kind,
-                    shift(before, poses, velocities.iter().map(|velocity| cast::<_, f32x4>(*velocity) * DT)),
-                );
+                let steps = velocities.iter().map(|velocity| cast::<_, f32x4>(*velocity) * DT);
+                return (kind, shift(before, poses, steps));
             };
             let steps = velocities.iter_mut().zip(&forces[start + run.start..]).map(|(velocity, forces)| {
                 let mut lanes = cast(*velocity);
@@ -107,7 +121,9 @@ fn move_archetype(archetype: &hecs::Archetype, copies: &impl Mirrors) -> Vec<Res
             });
             (kind, shift(before, poses, steps))
         });
-        Ok(changes.collect()).inspect(|_| rows.push(copies))
+        let changes: SmallVec<[Change; 1]> = changes.collect();
+        rows.push(copies);
+        Ok(changes)
     })
 }
 
@@ -122,7 +138,9 @@ fn shift(before: &mut [Before], poses: &mut [Pose], steps: impl Iterator<Item = 
     let mut greatest = f32x4::ZERO;
     for ((before, pose), step) in before.iter_mut().zip(poses).zip(steps) {
         let old: f32x4 = cast(*pose);
-        (*before, *pose, greatest) = (cast(old), cast(old + step), greatest.fast_max(step.abs()));
+        *before = cast(old);
+        *pose = cast(old + step);
+        greatest = greatest.fast_max(step.abs());
     }
     greatest
 }

@@ -63,7 +63,10 @@ impl Survey<'_> {
         };
         index.grid.pairs(part, |a, b| {
             batch.push([a, b]);
-            batch.len() < BATCH || examine(&mut batch)
+            if batch.len() < BATCH {
+                return true;
+            }
+            examine(&mut batch)
         });
         examine(&mut batch);
         self.hand_in(events)
@@ -71,10 +74,15 @@ impl Survey<'_> {
 
     /// Examines each entity of an archetype with those that its kind looks up.
     fn look_up(&self, archetype: &hecs::Archetype, lookups: &[Option<Lookup>]) -> Vec<Vec<Event>> {
-        let (space, slots, footings) = (self.space, archetype.ids(), archetype.get::<&Footing>());
-        let (kinds, forms) = (&*column::<&KindId>(archetype), &*column::<&FormId>(archetype));
-        let (before, poses) = (&*column::<&Before>(archetype), &*column::<&Pose>(archetype));
-        let (footings, is_free) = (footings.as_deref(), is_free(archetype));
+        let space = self.space;
+        let slots = archetype.ids();
+        let kinds = &*column::<&KindId>(archetype);
+        let forms = &*column::<&FormId>(archetype);
+        let before = &*column::<&Before>(archetype);
+        let poses = &*column::<&Pose>(archetype);
+        let footings = archetype.get::<&Footing>();
+        let footings = footings.as_deref();
+        let is_free = is_free(archetype);
         share(jobs(slots.len()), slots.len(), |rows| {
             let (mut events, mut near) = (Vec::new(), Vec::new());
             for (kind, run) in runs(&kinds[rows.clone()]) {
@@ -86,10 +94,12 @@ impl Survey<'_> {
                     Some(cover) => cover.sift::<1>(points, &mut near),
                     None => near.extend(0..run.len() as u32),
                 }
-                for row in near.iter().map(|row| start + *row as usize).filter(|_| cover.is_some()) {
-                    prefetch(&slots[row]);
-                    prefetch(&forms[row]);
-                    prefetch(&before[row]);
+                if cover.is_some() {
+                    for row in near.iter().map(|row| start + *row as usize) {
+                        prefetch(&slots[row]);
+                        prefetch(&forms[row]);
+                        prefetch(&before[row]);
+                    }
                 }
                 near.retain(|row| space.entities.slots[slots[start + *row as usize] as usize].alive);
                 for row in near.drain(..).map(|row| start + row as usize) {
@@ -107,7 +117,8 @@ impl Survey<'_> {
 impl World {
     /// What happened between neighbours in the last motion, in no particular order. `None` if it is too much.
     pub(crate) fn examine_neighbours(&mut self) -> Option<Vec<Event>> {
-        let (space, kinds) = (Space { entities: &self.entities, legs: &self.legs }, &self.kinds);
+        let space = Space { entities: &self.entities, legs: &self.legs };
+        let kinds = &self.kinds;
         let survey = Survey { space, kinds, contacts: &self.contacts, total: self.contacts.ongoing.len().into() };
         let (sociable, targets) = plan(kinds, |kind| space.entities.members[kind.index()].alive);
         let mut found = Vec::new();
@@ -116,16 +127,22 @@ impl World {
             let index = self.indexes.get(place);
             found = share(jobs(index.bodies.len()), 20 * index.bodies.len(), |part| survey.among(index, part));
         }
-        let places: Vec<_> =
-            targets.iter().map(|(kind, list)| (*kind, self.indexes.prepare(list, space, true))).collect();
-        places.iter().for_each(|&(kind, place)| self.indexes.cover(place, kind, space));
+        let mut places = Vec::with_capacity(targets.len());
+        for (kind, list) in &targets {
+            places.push((*kind, self.indexes.prepare(list, space, true)));
+        }
+        for &(kind, place) in &places {
+            self.indexes.cover(place, kind, space);
+        }
         let mut lookups: Vec<Option<Lookup>> = kinds.ids().map(|_| None).collect();
         for &(kind, place) in &places {
             let index = self.indexes.get(place);
             lookups[kind.index()] = Some(Lookup { index, cover: index.cover_for(kind) });
         }
-        for archetype in archetypes(&space.entities.ecs).filter(|_| !places.is_empty()) {
-            found.extend(survey.look_up(archetype, &lookups));
+        if !places.is_empty() {
+            for archetype in archetypes(&space.entities.ecs) {
+                found.extend(survey.look_up(archetype, &lookups));
+            }
         }
         survey.has_room(&[]).then(|| found.into_iter().flatten().collect())
     }

@@ -132,7 +132,8 @@ impl World {
     /// The entities that overlap a shape or are level with it, by id.
     pub fn overlap(&mut self, shape: &Shape, pos: Vec3, rotation: Vec3, filter: &Filter) -> Vec<Handle> {
         let mover = Mover::between(shape, [pos; 2], [rotation; 2], self.is_3d());
-        let (search, mut found) = (self.search(filter, None), Vec::new());
+        let search = self.search(filter, None);
+        let mut found = Vec::new();
         search.index.near(&mover.bounds(), search.space, |body| {
             let Some(body) = search.admit(body) else { return };
             search.space.each_piece(&body, &mover, |piece| {
@@ -148,18 +149,16 @@ impl World {
     /// Visits each convex piece of a collider in an area, with its place and whether it is solid.
     pub fn each_shape_in(&mut self, area: &Bounds, mut visit: impl FnMut(&Shape, Drawable, bool)) {
         let Ok(frame) = Shape::new(&Outline::Box(area.size().extend(0.0))) else { return };
-        let (search, frame) = (self.search(&Filter::Any, None), Mover::still(&frame, area.min.midpoint(area.max), 0.0));
+        let search = self.search(&Filter::Any, None);
+        let frame = Mover::still(&frame, area.min.midpoint(area.max), 0.0);
         search.index.near(area, search.space, |body| {
             search.space.each_piece(body, &frame, |Piece { mover, .. }| {
                 let pose = |time: f64| Pose {
                     pos: mover.at(time).as_vec3(),
                     angle: (mover.facing.to_angle() + mover.turn * time) as f32,
                 };
-                visit(
-                    mover.shape,
-                    Drawable { handle: body.handle, look: 0, before: pose(0.0), pose: pose(1.0) },
-                    search.space.form(body).solid,
-                );
+                let drawable = Drawable { handle: body.handle, look: 0, before: pose(0.0), pose: pose(1.0) };
+                visit(mover.shape, drawable, search.space.form(body).solid);
             });
         });
     }
@@ -180,14 +179,17 @@ impl World {
     /// The first surface that a mover meets. One that it is leaving does not count,
     /// nor, if the mover is a point, a shape that it starts inside.
     pub fn cast(&mut self, mover: &Mover, filter: &Filter, ignore: Option<Handle>) -> Option<Hit> {
-        let (search, mut first) = (self.search(filter, ignore), None);
+        let search = self.search(filter, ignore);
+        let mut first = None;
         let counts = |piece: &Piece, impact: Impact| {
             impact.time > 0.0
                 || mover.shape.reach() > 0.0
                 || gap(mover, &piece.mover, 0.0).distance > -tolerance(mover.from)
         };
         search.index.along(mover, 0.0, search.space, |body| {
-            search.admit(body).inspect(|body| search.strike(mover, (body, 0.0), &mut first, counts));
+            if let Some(body) = search.admit(body) {
+                search.strike(mover, (&body, 0.0), &mut first, counts);
+            }
         });
         first.map(|first| hit(mover, first))
     }
@@ -196,49 +198,58 @@ impl World {
     /// It takes the steps and makes the tests that [`Self::advance`] would.
     pub fn predict(&mut self, throw: &Throw, points: &mut Vec<Vec3>) -> Option<Hit> {
         let is_3d = self.is_3d();
-        let (search, point) = (self.search(throw.stop, throw.ignore), Shape::point());
-        let (shape, forces) = (throw.form.shape().unwrap_or(&point), Forces::new(throw.form.gravity, throw.form.drag));
-        let (mut pose, mut velocity): (f32x4, f32x4) = (cast(throw.at.pose), cast(throw.at.velocity));
+        let search = self.search(throw.stop, throw.ignore);
+        let point = Shape::point();
+        let shape = throw.form.shape().unwrap_or(&point);
+        let forces = Forces::new(throw.form.gravity, throw.form.drag);
+        let mut pose: f32x4 = cast(throw.at.pose);
+        let mut velocity: f32x4 = cast(throw.at.velocity);
         let (reach, across) = if is_3d { (shape.full_reach(), 2) } else { (shape.reach(), 1) };
         points.clear();
         while points.len() < throw.ticks as usize {
-            let (done, count) = (points.len(), TICKS_PER_LOOKUP.min(throw.ticks as usize - points.len()));
-            let (mut path, mut low, mut high) = ([pose; TICKS_PER_LOOKUP + 1], pose, pose);
+            let done = points.len();
+            let count = TICKS_PER_LOOKUP.min(throw.ticks as usize - done);
+            let mut path = [pose; TICKS_PER_LOOKUP + 1];
+            let (mut low, mut high) = (pose, pose);
             for next in &mut path[1..] {
                 pose += forces.step(&mut velocity);
-                (*next, low, high) = (pose, low.fast_min(pose), high.fast_max(pose));
+                *next = pose;
+                low = low.fast_min(pose);
+                high = high.fast_max(pose);
             }
             let poses: [Pose; TICKS_PER_LOOKUP + 1] = path.map(cast);
             points.extend(poses[1..=count].iter().map(|pose| pose.pos));
             let [min, max] = [low, high].map(|corner| Vec2::new(corner.as_array()[0], corner.as_array()[across]));
             let room = Vec2::splat(reach + 2.0 * skin(max.max(-min).extend(0.0).as_dvec3()) as f32);
             // Each obstacle with a bit for each tick whose step comes near it.
-            let (mut near, mut any) = (SmallVec::<[(u32, u32); 8]>::new(), 0);
+            let mut near = SmallVec::<[(u32, u32); 8]>::new();
+            let mut any = 0;
             search.index.items(&Bounds { min, max }.grown(room), |item| {
                 let bounds = search.index.bounds[item as usize].grown(room);
                 let steps = steps_near(&path, bounds, across) & ((1 << count) - 1);
-                near.extend((steps != 0).then_some((item, steps)));
+                if steps != 0 {
+                    near.push((item, steps));
+                }
                 any |= steps;
             });
             while any != 0 {
                 let step = any.trailing_zeros() as usize;
-                let (tick, ends) = (done + step, [poses[step], poses[step + 1]]);
+                let tick = done + step;
+                let ends = [poses[step], poses[step + 1]];
                 let mover =
                     Mover::between(shape, ends.map(|it| it.pos), ends.map(|it| throw.tilt.extend(it.angle)), is_3d);
-                let (mut first, close) = (None, near.iter().filter(|(_, steps)| steps >> step & 1 == 1));
+                let close = near.iter().filter(|(_, steps)| steps >> step & 1 == 1);
+                let mut first = None;
                 for body in close.filter_map(|(item, _)| search.admit(search.index.current(*item, search.space)?)) {
                     let margin = margin(throw.form, search.space.form(&body), mover.from);
                     search.strike(&mover, (&body, margin), &mut first, |piece, impact| {
                         let passes_up =
                             piece.one_way && (throw.form.character || throw.form.rigid) && search.only_solids;
-                        !passes_up
-                            || lands_on(
-                                &mover,
-                                piece,
-                                impact,
-                                upward(throw.form.gravity, is_3d),
-                                margin.max(tolerance(mover.from)),
-                            )
+                        if !passes_up {
+                            return true;
+                        }
+                        let up = upward(throw.form.gravity, is_3d);
+                        lands_on(&mover, piece, impact, up, margin.max(tolerance(mover.from)))
                     });
                 }
                 any &= any - 1;

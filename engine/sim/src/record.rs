@@ -116,7 +116,8 @@ impl World {
         let mut rest = &mut room[..];
         for archetype in archetypes(ecs) {
             let (poses, velocities) = (&*column::<&Pose>(archetype), &*column::<&Velocity>(archetype));
-            let (slots, records) = (archetype.ids(), rest.split_off_mut(..poses.len()).unwrap_or_default());
+            let slots = archetype.ids();
+            let records = rest.split_off_mut(..poses.len()).unwrap_or_default();
             let jobs = (0..).step_by(ROWS).zip(records.chunks_mut(ROWS)).collect();
             share(jobs, 5 * slots.len(), |(start, records): (usize, &mut [EntityRecord])| {
                 for (row, record) in (start..).zip(records) {
@@ -137,7 +138,9 @@ impl World {
             record.standing.push((id(entity), footing.ground.filter(|it| self.alive(*it)).map(|ground| ground.id)));
         }
         for (slot, &Tilt { now, rate, .. }) in entities.slots.iter().zip(&entities.tilts) {
-            record.tilts.extend((slot.alive && [now, rate] != [Vec2::ZERO; 2]).then_some((slot.id, [now, rate])));
+            if slot.alive && [now, rate] != [Vec2::ZERO; 2] {
+                record.tilts.push((slot.id, [now, rate]));
+            }
         }
         record.nudges = self.nudges.iter().map(|(handle, delta)| (handle.id, *delta)).collect();
         record.contacts = self.contacts.ongoing.keys().map(|pair| pair.map(|handle| handle.id)).collect();
@@ -149,17 +152,18 @@ impl World {
     pub fn restore(kinds: Kinds, record: &WorldRecord) -> (Self, FxHashMap<EntityId, Handle>) {
         let mut world = Self::new(kinds);
         (world.tick, world.last_id) = (record.tick, record.last_id);
-        let handles = record.entities.iter().map(|entity| {
+        let mut handles = FxHashMap::default();
+        handles.reserve(record.entities.len());
+        for entity in &record.entities {
             let look = world.kinds.spec(entity.kind).look;
             let handle = world.entities.insert(entity.id, entity.kind, look, entity.owner, entity.born, entity.at);
             world.set_lifetime(handle, entity.expires.checked_sub(record.tick).filter(|left| *left > 0));
-            (entity.id, handle)
-        });
-        let handles = handles.collect();
+            handles.insert(entity.id, handle);
+        }
         (world, handles)
     }
 
-    /// Restores attachments, footing, tilts, pending moves and contacts.
+    /// Restores attachments, what characters stand on, tilts, pending moves and contacts.
     pub fn restore_relations(&mut self, record: &WorldRecord, handles: &FxHashMap<EntityId, Handle>) {
         let find = |id: &EntityId| handles.get(id).copied();
         for (child, link) in &record.children {
@@ -179,7 +183,9 @@ impl World {
         self.nudges = record.nudges.iter().filter_map(|(id, delta)| Some((find(id)?, *delta))).collect();
         for pair in record.contacts.iter().filter_map(|[a, b]| Some([find(a)?, find(b)?])) {
             self.contacts.ongoing.insert(pair, 0.into());
-            pair.iter().for_each(|handle| self.entities.slot_mut(*handle).has_touched = true);
+            for handle in pair {
+                self.entities.slot_mut(handle).has_touched = true;
+            }
         }
     }
 }

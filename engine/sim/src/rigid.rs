@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use crate::body::{Body, Piece, Space};
 use crate::character::{WALKABLE, upward};
 use crate::family::Frame;
+use crate::index::Index;
 use crate::solver::{self, Solver};
 use crate::tilt::turned_by;
 use crate::{Contact, Filter, Form, Handle, KindId, World, WorldError};
@@ -61,7 +62,47 @@ pub(crate) fn unit(is_3d: bool) -> f32 {
     if is_3d { 1.0 } else { 50.0 }
 }
 
-impl Survey<'_> {
+impl<'a> Survey<'a> {
+    /// Gathers the obstacles near a body's path, by id. `handles` are those of all tumbling bodies, in order.
+    fn new(handle: Handle, handles: &[Handle], index: &Index, space: Space<'a>, slack: f64) -> Self {
+        let is_3d = space.entities.is_3d;
+        let body = Body::of(handle, space.entities).expect("a tumbling body has a shape");
+        let form = space.form(&body);
+        let mover = space.mover(&body, form.shape().expect("a tumbling body has a shape"));
+        // A rebound may take it as far in any direction.
+        let room = (mover.delta.length().min(f64::from(unit(is_3d)) * 8.0) + 3.0 * slack) as f32;
+        let mut near = SmallVec::<[&Body; 8]>::new();
+        index.near(&mover.bounds().grown(Vec2::splat(room)), space, |other| {
+            let other_form = space.form(other);
+            if other.handle != handle && (other_form.solid || other_form.rigid) {
+                near.push(other);
+            }
+        });
+        near.sort_unstable_by_key(|other| other.handle);
+        let up = upward(form.gravity, is_3d);
+        let mut obstacles = Vec::new();
+        for other in near {
+            let flight = handles.binary_search(&other.handle).ok();
+            space.each_piece_within(other, &mover, room, |piece| {
+                let apart = mover.from.distance(piece.mover.from) - (mover.delta - piece.mover.delta).length();
+                let is_near = apart <= f64::from(mover.shape.full_reach() + piece.mover.shape.full_reach() + room);
+                let is_above =
+                    |gap: reprise_geometry::Gap| gap.normal.dot(up) >= WALKABLE && gap.distance > -4.0 * slack;
+                if is_near && (!piece.one_way || is_above(gap(&mover, &piece.mover, 0.0))) {
+                    obstacles.push(Obstacle { handle: other.handle, form: space.form(other), piece, flight });
+                }
+            });
+        }
+        Self { form, mover, obstacles, is_in_contact: false, landing: None }
+    }
+
+    /// Whether it goes to the solver. One that meets a body which the solver is moving must be solved with it, or the
+    /// blow would be lost.
+    fn needs_solver(&self, all: &[Self], slack: f64) -> bool {
+        let other = self.landing.and_then(|(_, place)| Some(&all[self.obstacles[place].flight?]));
+        self.is_in_contact || other.is_some_and(|it| it.is_in_contact && it.mover.delta.length() > slack)
+    }
+
     /// Finds out whether it is in contact, and if not, where it lands.
     fn classify(&mut self, slack: f64) {
         for (place, Obstacle { piece: Piece { mover: other, .. }, .. }) in self.obstacles.iter().enumerate() {
@@ -70,9 +111,11 @@ impl Survey<'_> {
             let closing = (other.delta - self.mover.delta).dot(start.normal);
             let is_falling_in = start.distance > tolerance(self.mover.from) / 2.0 && closing > slack;
             if start.distance > slack || is_falling_in {
-                let impact = sweep(&self.mover, other, 0.0, 0.0..1.0);
-                let earlier = impact.filter(|impact| self.landing.is_none_or(|(first, _)| impact.time < first.time));
-                self.landing = earlier.map(|impact| (impact, place)).or(self.landing);
+                if let Some(impact) = sweep(&self.mover, other, 0.0, 0.0..1.0)
+                    && self.landing.is_none_or(|(first, _)| impact.time < first.time)
+                {
+                    self.landing = Some((impact, place));
+                }
             } else if closing > 0.0 || gap(&self.mover, other, 1.0).distance <= slack {
                 self.is_in_contact = true;
                 return;
@@ -95,7 +138,8 @@ impl Flight {
 
     /// Takes the solver's result, less the jitter of a body at rest.
     fn settle(&mut self, end: State, form: &Form) {
-        let (start, reach) = (self.start, form.shape().map_or(0.0, Shape::reach));
+        let start = self.start;
+        let reach = form.shape().map_or(0.0, Shape::reach);
         let limit = form.gravity.length() * DT * AT_REST;
         let is_slow = |state: State| state.vel.length() + state.angular_vel.length() * reach < limit;
         let rests = is_slow(start) && is_slow(end) && start.frame.pos.distance(end.frame.pos) < limit * DT * 4.0;
@@ -115,7 +159,8 @@ impl World {
         let (state, is_3d) = (self.state(handle), self.is_3d());
         let angular = angular + at.map_or(Vec3::ZERO, |at| (at - state.frame.pos).cross(impulse));
         let form = self.form(handle);
-        let (mass, turn) = (form.material.mass, solver::turn_from(angular, form, state.frame, is_3d));
+        let mass = form.material.mass;
+        let turn = solver::turn_from(angular, form, state.frame, is_3d);
         let limit = Vec3::splat(reprise_geometry::MAX_MAGNITUDE);
         self.velocity(handle).vel = (state.vel + impulse / mass).clamp(-limit, limit);
         self.set_angular_vel(handle, (state.angular_vel + turn).clamp(-limit, limit));
@@ -123,7 +168,8 @@ impl World {
 
     /// Moves a body as if nothing were in its way.
     fn fly(&mut self, handle: Handle) -> Flight {
-        let (start, nudge) = (self.state(handle), self.nudges.get(&handle).copied().unwrap_or_default());
+        let start = self.state(handle);
+        let nudge = self.nudges.get(&handle).copied().unwrap_or_default();
         let forces = self.entities.parts::<Option<&Forces>>(handle).copied().unwrap_or(Forces::NONE);
         let rotation = turned_by(start.frame.rotation, (start.angular_vel * DT).as_dvec3(), self.is_3d());
         let end = State {
@@ -150,7 +196,9 @@ impl World {
             if from.distance(to) > start.vel.length() * DT + 0.02 * unit(is_3d) {
                 let path = Mover::between(&point, [from, to], [Vec3::ZERO; 2], is_3d);
                 let wall = self.cast(&path, &Filter::Solids, Some(*handle)).map(|hit| self.form(hit.entity));
-                end.frame.pos = if wall.is_some_and(|wall| !wall.tumbles() && !wall.one_way) { from } else { to };
+                if wall.is_some_and(|wall| !wall.tumbles() && !wall.one_way) {
+                    end.frame.pos = from;
+                }
             }
         }
         for Flight { handle, end, .. } in flights {
@@ -163,80 +211,44 @@ impl World {
 
     /// Corrects the flights for what they meet. Returns the places of those that the solver moved.
     fn collide(&mut self, handles: &[Handle], flights: &mut [Flight]) -> Result<Vec<usize>, WorldError> {
-        let (space, is_3d) = (Space { entities: &self.entities, legs: &self.legs }, self.entities.is_3d);
+        let space = Space { entities: &self.entities, legs: &self.legs };
+        let is_3d = self.entities.is_3d;
         let members = |kind: &KindId| &space.entities.members[kind.index()];
         let kinds: Vec<_> =
             self.kinds.ids().filter(|it| members(it).may_be_solid || members(it).may_be_rigid).collect();
         let index = self.indexes.prepare(&kinds, space, true);
-        let (index, slack) = (self.indexes.get(index), f64::from(unit(is_3d)) * 0.01);
-        let (mut surveys, mut pairs) = (Vec::new(), 0);
+        let index = self.indexes.get(index);
+        let slack = f64::from(unit(is_3d)) * 0.01;
+
+        let mut surveys = Vec::new();
+        let mut pairs = 0;
         for &handle in handles {
-            let body = Body::of(handle, space.entities).expect("a tumbling body has a shape");
-            let form = space.form(&body);
-            let mover = space.mover(&body, form.shape().expect("a tumbling body has a shape"));
-            // A rebound may take it as far in any direction.
-            let room = (mover.delta.length().min(f64::from(unit(is_3d)) * 8.0) + 3.0 * slack) as f32;
-            let mut near = SmallVec::<[&Body; 8]>::new();
-            index.near(&mover.bounds().grown(Vec2::splat(room)), space, |other| {
-                let other_form = space.form(other);
-                near.extend((other.handle != handle && (other_form.solid || other_form.rigid)).then_some(other));
-            });
-            near.sort_unstable_by_key(|other| other.handle);
-            let (mut obstacles, up) = (Vec::new(), upward(form.gravity, is_3d));
-            for other in near {
-                let flight = handles.binary_search(&other.handle).ok();
-                space.each_piece_within(other, &mover, room, |piece| {
-                    let apart = mover.from.distance(piece.mover.from) - (mover.delta - piece.mover.delta).length();
-                    let is_near = apart <= f64::from(mover.shape.full_reach() + piece.mover.shape.full_reach() + room);
-                    let is_above =
-                        |gap: reprise_geometry::Gap| gap.normal.dot(up) >= WALKABLE && gap.distance > -4.0 * slack;
-                    if is_near && (!piece.one_way || is_above(gap(&mover, &piece.mover, 0.0))) {
-                        obstacles.push(Obstacle { handle: other.handle, form: space.form(other), piece, flight });
-                    }
-                });
-            }
-            pairs += obstacles.len();
+            let survey = Survey::new(handle, handles, index, space, slack);
+            pairs += survey.obstacles.len();
             if pairs > 2 * MAX_PAIRS {
                 return Err(WorldError::TooManyRigidPairs);
             }
-            surveys.push(Survey { form, mover, obstacles, is_in_contact: false, landing: None });
+            surveys.push(survey);
         }
-        surveys.iter_mut().for_each(|survey| survey.classify(slack));
-        // One that meets a body which the solver is moving must be solved with it, or the blow would be lost.
-        let is_solved = |survey: &Survey| {
-            let other = survey.landing.and_then(|(_, place)| Some(&surveys[survey.obstacles[place].flight?]));
-            survey.is_in_contact || other.is_some_and(|it| it.is_in_contact && it.mover.delta.length() > slack)
-        };
-        let (solved, airborne): (Vec<usize>, Vec<usize>) = (0..surveys.len()).partition(|it| is_solved(&surveys[*it]));
-        for (flight, survey) in airborne.into_iter().map(|place| (place, &surveys[place])) {
-            if let Some((impact, on)) = survey.landing.map(|(impact, place)| (impact, &survey.obstacles[place])) {
-                let contact = flights[flight].land(&survey.mover, impact, on, is_3d);
-                self.contacts.press([handles[flight], on.handle], contact);
+        for survey in &mut surveys {
+            survey.classify(slack);
+        }
+        let (solved, airborne): (Vec<usize>, Vec<usize>) =
+            (0..surveys.len()).partition(|place| surveys[*place].needs_solver(&surveys, slack));
+
+        for place in airborne {
+            let survey = &surveys[place];
+            if let Some((impact, obstacle)) = survey.landing {
+                let on = &survey.obstacles[obstacle];
+                let contact = flights[place].land(&survey.mover, impact, on, is_3d);
+                self.contacts.press([handles[place], on.handle], contact);
             }
         }
         if solved.is_empty() {
             return Ok(solved);
         }
-        let mut solver = Solver::new(is_3d);
-        solved.iter().for_each(|&place| solver.add_body(&flights[place], surveys[place].form));
-        for (body, &place) in solved.iter().enumerate() {
-            let still = surveys[place].obstacles.iter().filter(|obstacle| obstacle.flight.is_none());
-            still.for_each(|obstacle| solver.add_obstacle(obstacle, body));
-        }
-        let is_resting = |place: usize| flights[place].start.vel.length() < surveys[place].form.gravity.length() * DT;
-        let is_stacked = |place: &usize| {
-            is_resting(*place) && surveys[*place].obstacles.iter().filter_map(|it| it.flight).any(is_resting)
-        };
-        let resting: Option<Vec<bool>> =
-            solved.iter().any(is_stacked).then(|| solved.iter().copied().map(is_resting).collect());
-        let solve = move || {
-            if let Some(resting) = resting {
-                solver.warm_start(|body| resting[body]);
-            }
-            solver.step();
-            solver
-        };
-        let solver = if pairs > FEW_PAIRS { reprise_guard::abandon_if_late(solve) } else { solve() };
+
+        let solver = run_solver(&solved, flights, &surveys, pairs, is_3d);
         solver.each_contact(|pair, contact| self.contacts.press(pair, contact));
         for (body, &place) in solved.iter().enumerate() {
             let end = solver.result(body, flights[place].start);
@@ -244,4 +256,34 @@ impl World {
         }
         Ok(solved)
     }
+}
+
+/// Plays the tick for the bodies at the places `solved`. The solver numbers them in that order.
+fn run_solver(solved: &[usize], flights: &[Flight], surveys: &[Survey], pairs: usize, is_3d: bool) -> Solver {
+    let mut solver = Solver::new(is_3d);
+    for &place in solved {
+        solver.add_body(&flights[place], surveys[place].form);
+    }
+    for (body, &place) in solved.iter().enumerate() {
+        for obstacle in &surveys[place].obstacles {
+            if obstacle.flight.is_none() {
+                solver.add_obstacle(obstacle, body);
+            }
+        }
+    }
+    let is_resting = |place: usize| flights[place].start.vel.length() < surveys[place].form.gravity.length() * DT;
+    let is_stacked = |place: &usize| {
+        is_resting(*place) && surveys[*place].obstacles.iter().filter_map(|it| it.flight).any(is_resting)
+    };
+    // A warm start costs a second step, so it is taken only where one resting body is near another.
+    let needs_warm_start = solved.iter().any(is_stacked);
+    let resting: Vec<bool> = solved.iter().copied().map(is_resting).collect();
+    let solve = move || {
+        if needs_warm_start {
+            solver.warm_start(|body| resting[body]);
+        }
+        solver.step();
+        solver
+    };
+    if pairs > FEW_PAIRS { reprise_guard::abandon_if_late(solve) } else { solve() }
 }

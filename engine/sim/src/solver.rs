@@ -83,8 +83,11 @@ impl Solver {
         let mut world = PhysicsWorld::new();
         world.gravity = Vec3::ZERO;
         let parameters = &mut world.integration_parameters;
-        (parameters.dt, parameters.length_unit, parameters.num_solver_iterations) = (DT, unit(is_3d), SUBSTEPS);
-        (parameters.num_internal_pgs_iterations, parameters.num_internal_stabilization_iterations) = (PASSES, PASSES);
+        parameters.dt = DT;
+        parameters.length_unit = unit(is_3d);
+        parameters.num_solver_iterations = SUBSTEPS;
+        parameters.num_internal_pgs_iterations = PASSES;
+        parameters.num_internal_stabilization_iterations = PASSES;
         parameters.normalized_allowed_linear_error = 0.001;
         Self {
             world,
@@ -136,14 +139,18 @@ impl Solver {
         let (mover, next) = (&piece.mover, self.owners.len());
         let key = (*handle, mover.from.to_array().map(f64::to_bits), std::ptr::from_ref(mover.shape).addr());
         let number = *self.pieces.entry(key).or_insert(next);
-        self.upheld.0.extend(piece.one_way.then_some([number as u128, body as u128]));
+        if piece.one_way {
+            self.upheld.0.insert([number as u128, body as u128]);
+        }
         if number == next {
             let [from, to] = [0.0, 1.0].map(|time| pose_at(mover, time));
             let sort = if from == to { RigidBodyType::Fixed } else { RigidBodyType::KinematicPositionBased };
             let hooks = if piece.one_way { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() };
             let collider = ColliderBuilder::new(rapier_shape(mover.shape, unit(self.is_3d))).active_hooks(hooks);
             let added = self.insert(*handle, RigidBodyBuilder::new(sort).pose(from), collider, form);
-            self.goals.extend((from != to).then_some((added, to)));
+            if from != to {
+                self.goals.push((added, to));
+            }
         }
     }
 
@@ -155,9 +162,9 @@ impl Solver {
             .filter(|(_, it)| it.is_dynamic())
             .map(|(handle, it)| (handle, *it.position(), it.linvel(), it.angvel()));
         let starts: Vec<_> = starts.collect();
-        (0..)
-            .zip(&starts)
-            .for_each(|(number, (handle, ..))| self.world.bodies[*handle].set_enabled(is_resting(number)));
+        for (number, (handle, ..)) in starts.iter().enumerate() {
+            self.world.bodies[*handle].set_enabled(is_resting(number));
+        }
         self.world.step_with_events(&self.upheld, &());
         for (handle, pose, vel, angular_vel) in starts {
             let body = &mut self.world.bodies[handle];
@@ -170,7 +177,9 @@ impl Solver {
 
     /// Plays the tick.
     pub fn step(&mut self) {
-        self.goals.iter().for_each(|(body, goal)| self.world.bodies[*body].set_next_kinematic_position(*goal));
+        for (body, goal) in &self.goals {
+            self.world.bodies[*body].set_next_kinematic_position(*goal);
+        }
         self.world.step_with_events(&self.upheld, &());
     }
 

@@ -54,12 +54,13 @@ fn hero(world: &mut World, outline: Outline, pos: Vec2) -> Handle {
 
 /// Holds a sideways speed for some ticks. Returns the position after each, and whether it was grounded.
 fn walk(world: &mut World, hero: Handle, speed: f32, ticks: usize) -> Vec<(Vec2, bool)> {
-    let stride = |_| {
+    let mut path = Vec::new();
+    for _ in 0..ticks {
         world.velocity(hero).vel.x = speed;
         step(world);
-        (world.pose(hero).pos.truncate(), world.grounded(hero))
-    };
-    (0..ticks).map(stride).collect()
+        path.push((world.pose(hero).pos.truncate(), world.grounded(hero)));
+    }
+    path
 }
 
 fn hero_shapes() -> [Outline; 3] {
@@ -98,7 +99,8 @@ proptest! {
         let mut expected = Vec::new();
         for (a, b) in (0..all.len()).flat_map(|a| (a + 1..all.len()).map(move |b| (a, b))) {
             if listens[all[a].0 as usize].contains(&all[b].0) || listens[all[b].0 as usize].contains(&all[a].0) {
-                expected.extend(sweep(&movers[a], &movers[b], 0.0, 0.0..1.0).map(|impact| (impact.time, [handles[a], handles[b]])));
+                let Some(impact) = sweep(&movers[a], &movers[b], 0.0, 0.0..1.0) else { continue };
+                expected.push((impact.time, [handles[a], handles[b]]));
             }
         }
         expected.sort_by(|a, b| a.partial_cmp(b).unwrap());
@@ -133,7 +135,9 @@ proptest! {
 
     #[test]
     fn queries_see_every_teleport_spawn_and_removal(moves in prop::collection::vec((0..8usize, 0..200usize, place(200.0)), 1..300)) {
-        let (mut world, probe, mut all) = (world_of(&[&[], &[]]), Shape::new(&Outline::Circle(40.0)).unwrap(), Vec::new());
+        let mut world = world_of(&[&[], &[]]);
+        let probe = Shape::new(&Outline::Circle(40.0)).unwrap();
+        let mut all = Vec::new();
         for (action, pick, pos) in moves {
             match (action, all.len()) {
                 (0..=2, _) | (_, 0) => all.push(add(&mut world, WALL, form(Outline::Circle(5.0)), pos, pos * (pick % 2) as f32, 0.0)),
@@ -214,10 +218,8 @@ fn a_steep_slope_cannot_be_walked_up_or_stood_on() {
     let mut world = world_of(&[&[], &[]]);
     wall(&mut world, rectangle(2000.0, 20.0), vec2(0.0, 26.0), 0.0);
     wall(&mut world, rectangle(2000.0, 20.0), vec2(100.0, 0.0), -1.2);
-    let (walker, dropped) = (
-        hero(&mut world, Outline::Circle(16.0), Vec2::ZERO),
-        hero(&mut world, Outline::Circle(16.0), vec2(150.0, -300.0)),
-    );
+    let walker = hero(&mut world, Outline::Circle(16.0), Vec2::ZERO);
+    let dropped = hero(&mut world, Outline::Circle(16.0), vec2(150.0, -300.0));
     assert!(walk(&mut world, walker, 300.0, 120).iter().all(|(pos, grounded)| *grounded && pos.y.abs() < 0.1));
     assert!(world.pose(dropped).pos.y.abs() < 0.1);
 }
@@ -286,11 +288,15 @@ fn a_kept_cover_misses_no_bullet_that_speeds_up_and_no_target_that_moves() {
     let bullets: Vec<_> =
         (0..2000).map(|it| add(&mut world, HERO, form(Outline::Point), row(it), Vec2::X, 0.0)).collect();
     let touched = |world: &mut World| step(world).iter().map(|touch| touch.pair).collect::<Vec<_>>();
-    (0..3).for_each(|_| assert!(touched(&mut world).is_empty()));
+    for _ in 0..3 {
+        assert!(touched(&mut world).is_empty());
+    }
     world.velocity(bullets[0]).vel.x = 60_000.0;
     assert_eq!(touched(&mut world), [[target, bullets[0]]]);
     world.velocity(bullets[0]).vel.x = 1.0;
-    (0..3).for_each(|_| assert!(touched(&mut world).is_empty()));
+    for _ in 0..3 {
+        assert!(touched(&mut world).is_empty());
+    }
     world.teleport(target, row(700).extend(0.0));
     assert_eq!(touched(&mut world), [[target, bullets[700]]]);
 }
@@ -302,7 +308,9 @@ fn a_huge_kind_is_spread_over_archetypes_that_are_cheap_to_double() {
         let all: Vec<_> = (0..600_000).map(|_| world.spawn(Spawn::default()).unwrap()).collect();
         let rows: Vec<_> = crate::columns::archetypes(&world.entities.ecs).map(hecs::Archetype::len).collect();
         assert!(rows.len() <= 4 && rows.iter().all(|rows| *rows <= 1 << 18), "{rows:?}");
-        all.into_iter().for_each(|handle| world.remove(handle));
+        for handle in all {
+            world.remove(handle);
+        }
         world.despawn_removed();
     }
 }

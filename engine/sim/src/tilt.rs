@@ -43,7 +43,8 @@ impl World {
 
     /// Its rotation when the last motion began, and now.
     pub fn rotations(&mut self, handle: Handle) -> [Vec3; 2] {
-        let (tilt, (before, pose)) = (self.entities.tilt(handle), self.entities.parts::<(&Before, &Pose)>(handle));
+        let tilt = self.entities.tilt(handle);
+        let (before, pose) = self.entities.parts::<(&Before, &Pose)>(handle);
         [tilt.before.extend(before.0.angle), tilt.now.extend(pose.angle)]
     }
 
@@ -69,7 +70,8 @@ impl World {
         for slot in 0..self.entities.tilts.len() {
             let (tilt, stored) = (&mut self.entities.tilts[slot], self.entities.slots[slot]);
             let handle = Handle { id: stored.id, slot: slot as u32 };
-            let was_turning = std::mem::replace(&mut tilt.before, tilt.now) != tilt.now;
+            let was_turning = tilt.before != tilt.now;
+            tilt.before = tilt.now;
             if stored.alive && (was_turning || tilt.rate != Vec2::ZERO) {
                 if let (None, None) = self.entities.parts::<(Option<&Child>, Option<&Tumbling>)>(handle) {
                     self.entities.change_tilt(handle, |tilt| tilt.now += tilt.rate * DT);

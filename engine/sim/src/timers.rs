@@ -69,7 +69,9 @@ impl<Action: Copy> Timers<Action> {
     pub fn cancel(&mut self, id: TimerId) -> Option<Timer<Action>> {
         let timer = self.timers.remove(&id)?;
         self.queue.remove(&(timer.due, id));
-        if let Some((entity, ids)) = timer.entity.and_then(|entity| Some((entity, self.by_entity.get_mut(&entity)?))) {
+        if let Some(entity) = timer.entity
+            && let Some(ids) = self.by_entity.get_mut(&entity)
+        {
             ids.retain(|other| *other != id);
             if ids.is_empty() {
                 self.by_entity.remove(&entity);

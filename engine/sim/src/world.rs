@@ -233,7 +233,8 @@ impl World {
     /// Drops those that no longer hold, which pile up if a long lifetime is set again and again.
     #[cold]
     fn list_expiries_afresh(&mut self) {
-        (self.expiries, self.listed_expiries) = Default::default();
+        self.expiries.clear();
+        self.listed_expiries = 0;
         for (place, slot) in (0..).zip(&self.entities.slots).filter(|(_, slot)| slot.alive && slot.expires > 0) {
             self.expiries.entry(slot.expires).or_default().push(place);
             self.listed_expiries += 1;
@@ -267,12 +268,15 @@ impl World {
 
     /// Removes the entities whose lifetime ends in this tick, by id.
     pub fn expire(&mut self) {
-        let (listed, tick) = (self.expiries.remove(&self.tick).unwrap_or_default(), self.tick);
+        let tick = self.tick;
+        let listed = self.expiries.remove(&tick).unwrap_or_default();
         self.listed_expiries -= listed.len();
         let mut due: Vec<Handle> = listed.into_iter().map(|slot| self.entities.handle(slot)).collect();
         due.retain(|handle| self.entities.slot(*handle).expires == tick);
         due.sort_unstable();
-        due.into_iter().for_each(|handle| self.remove(handle));
+        for handle in due {
+            self.remove(handle);
+        }
     }
 
     /// The entities removed in this tick, in order.
@@ -330,7 +334,8 @@ impl World {
     pub fn with_visible(&self, visit: impl FnOnce(Vec<Drawables>)) {
         let entities = &self.entities;
         let columns = |archetype| (archetype, column::<&Before>(archetype), column::<&Pose>(archetype));
-        let (all, mut found): (Vec<_>, _) = (archetypes(&entities.ecs).map(columns).collect(), Vec::new());
+        let all: Vec<_> = archetypes(&entities.ecs).map(columns).collect();
+        let mut found = Vec::new();
         for (archetype, before, poses) in &all {
             let looks = column::<&LookId>(archetype);
             found.extend(runs(&looks).filter(|(look, _)| look.0 != 0).map(|(LookId(look), run)| Drawables {

@@ -114,14 +114,17 @@ fn check_quotes(record: &Record) -> Result<(), Problem> {
 }
 
 fn check_header(header: &Record) -> Result<(), Problem> {
-    let mut names = HashSet::new();
     if header.filled().all(|field| is_number(&field.text)) {
-        Err(Problem::new("the table has no header: a row that names its columns").at_line(header.line))
-    } else if let Some(twice) = header.filled().find(|name| !names.insert(name.text.to_lowercase())) {
-        Err(Problem::new(format!("two columns are named \"{}\"", twice.text)).at_line(header.line))
-    } else {
-        check_quotes(header)
+        return Err(Problem::new("the table has no header: a row that names its columns").at_line(header.line));
     }
+    let mut names = HashSet::new();
+    for name in header.filled() {
+        let is_new = names.insert(name.text.to_lowercase());
+        if !is_new {
+            return Err(Problem::new(format!("two columns are named \"{}\"", name.text)).at_line(header.line));
+        }
+    }
+    check_quotes(header)
 }
 
 /// Refuses a row that has a separator too many. `are_alike` says whether all rows are equally long.
@@ -150,8 +153,9 @@ fn check_length(record: &Record, header: &Record, are_alike: bool) -> Result<(),
 fn named_separator(text: &str) -> Option<(u8, &str)> {
     let (line, rest) = text.split_once(['\r', '\n'])?;
     let separator = *line.trim_start_matches('"').strip_prefix("sep=")?.as_bytes().first()?;
-    Some((separator, rest.strip_prefix('\n').filter(|_| text[line.len()..].starts_with('\r')).unwrap_or(rest)))
-        .filter(|_| separator.is_ascii())
+    let ends_in_return = text[line.len()..].starts_with('\r');
+    let body = if ends_in_return { rest.strip_prefix('\n').unwrap_or(rest) } else { rest };
+    separator.is_ascii().then_some((separator, body))
 }
 
 impl Table {

@@ -64,7 +64,8 @@ fn line_ends(text: &str) -> u32 {
 
 /// `first_line` is the number of the line at which `text` starts.
 pub(super) fn records(text: &str, separator: u8, first_line: u32) -> impl Iterator<Item = Record> {
-    let (mut reader, mut read) = (ReaderBuilder::new().delimiter(separator).build(), 0);
+    let mut reader = ReaderBuilder::new().delimiter(separator).build();
+    let mut read = 0;
     // The reader only says where each field ends. What it writes is not used, since it has lost the quotes.
     let mut unused = [0; 1024];
     let mut next_field = move || {
@@ -79,13 +80,17 @@ pub(super) fn records(text: &str, separator: u8, first_line: u32) -> impl Iterat
             }
         }
     };
-    let (mut counted, mut line, mut last_line) = (0, first_line, None);
+    let mut counted = 0;
+    let mut line = first_line;
+    let mut last_line = None;
     std::iter::from_fn(move || {
         loop {
             let (first, mut is_last) = next_field()?;
             let start = text.len() - text[first.start..].trim_start_matches(['\r', '\n']).len();
-            line += line_ends(&text[std::mem::replace(&mut counted, start)..start]);
-            let (mut fields, mut end) = (vec![Field::new(&text[first.clone()], separator)], first.end);
+            line += line_ends(&text[counted..start]);
+            counted = start;
+            let mut end = first.end;
+            let mut fields = vec![Field::new(&text[first], separator)];
             while !is_last {
                 let span;
                 (span, is_last) = next_field()?;
