@@ -24,7 +24,7 @@ impl Hull {
         } else if b.is_round() {
             turned(a, -a_turn)
         } else {
-            sum(&turned(a, -a_turn), &turned(b, b_turn))
+            minkowski_sum(&turned(a, -a_turn), &turned(b, b_turn))
         };
         Self { corners, radius: f64::from(a.radius()) + f64::from(b.radius()) + margin }
     }
@@ -109,7 +109,7 @@ pub(crate) fn cast_circle(from: DVec2, delta: DVec2, radius: f64) -> Option<(f64
 }
 
 /// The Minkowski sum of two convex polygons, by merging their edges in order of direction.
-fn sum(a: &Corners, b: &Corners) -> Corners {
+fn minkowski_sum(a: &Corners, b: &Corners) -> Corners {
     let lowest = |corners: &Corners| {
         let order = |i: &usize, j: &usize| (corners[*i].y, corners[*i].x).partial_cmp(&(corners[*j].y, corners[*j].x));
         (0..corners.len()).min_by(|i, j| order(i, j).unwrap_or(std::cmp::Ordering::Equal)).unwrap_or(0)

@@ -46,7 +46,7 @@ impl Core {
     }
 
     /// The directions of its edges, less those that repeat.
-    fn ways(&self) -> Points {
+    fn edge_directions(&self) -> Points {
         let mut ways = Points::new();
         if self.is_prism() {
             ways.push(self.axes.z_axis);
@@ -60,7 +60,7 @@ impl Core {
     }
 
     /// The corner that lies furthest along a direction.
-    fn furthest(&self, way: DVec3) -> DVec3 {
+    fn support(&self, way: DVec3) -> DVec3 {
         self.corners.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or_default()
     }
 
@@ -75,7 +75,7 @@ impl Core {
     }
 
     /// The least and the greatest extent along a direction.
-    fn span(&self, way: DVec3) -> (f64, f64) {
+    fn project(&self, way: DVec3) -> (f64, f64) {
         let along = self.corners.iter().map(|corner| corner.dot(way));
         along.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)))
     }
@@ -93,18 +93,18 @@ fn shortest([a, a_end]: [DVec3; 2], [b, b_end]: [DVec3; 2]) -> DVec3 {
 }
 
 /// The gap between two cores, the first of them at `offset` from the second.
-fn part(a: &Core, b: &Core, offset: DVec3) -> Gap {
+fn separation(a: &Core, b: &Core, offset: DVec3) -> Gap {
     let improve = |best: Gap, way: DVec3| {
         let Some(way) = Some(way).filter(|way| way.length_squared() > 1e-20).map(DVec3::normalize) else { return best };
-        let (a_low, a_high) = a.span(way);
-        let (b_low, b_high) = b.span(way);
+        let (a_low, a_high) = a.project(way);
+        let (b_low, b_high) = b.project(way);
         let shift = offset.dot(way);
         let (ahead, behind) = (a_low + shift - b_high, b_low - a_high - shift);
         let found = Gap { distance: ahead.max(behind), normal: if ahead >= behind { way } else { -way } };
         // The earlier direction keeps a tie, and faces come first.
         if found.distance > best.distance + 1e-12 { found } else { best }
     };
-    let ways = [a.ways(), b.ways()];
+    let ways = [a.edge_directions(), b.edge_directions()];
     let faces = [a, b]
         .into_iter()
         .zip(&ways)
@@ -113,7 +113,7 @@ fn part(a: &Core, b: &Core, offset: DVec3) -> Gap {
     let best @ Gap { distance, normal } = faces.fold(Gap { distance: f64::NEG_INFINITY, normal: DVec3::Y }, improve);
     // Most often a corner of one lies over a face of the other, and then no other direction can be better.
     let step = offset - normal * distance;
-    if distance > -LEVEL && (b.holds(a.furthest(-normal) + step) || a.holds(b.furthest(normal) - step)) {
+    if distance > -LEVEL && (b.holds(a.support(-normal) + step) || a.holds(b.support(normal) - step)) {
         return best;
     }
     let crosses = ways[0].iter().flat_map(|own| ways[1].iter().map(|other| own.cross(*other)));
@@ -160,7 +160,7 @@ impl<'a> Pair<'a> {
             let (start, turn) = self.turnings[side];
             Core::new(self.movers[side].shape, DQuat::from_scaled_axis(turn * time) * start)
         };
-        let gap = part(&core(0), &core(1), offset);
+        let gap = separation(&core(0), &core(1), offset);
         Gap { distance: gap.distance - radius, ..gap }
     }
 

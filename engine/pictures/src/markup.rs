@@ -112,14 +112,14 @@ fn segments(element: Node) -> f64 {
     }
 }
 
-struct Scales<'a, 'x> {
+struct Weigher<'a, 'x> {
     by_id: HashMap<&'a str, Vec<Node<'a, 'x>>>,
     sheet: simplecss::StyleSheet<'a>,
     looks: &'a Cell<u32>,
     loads: HashMap<NodeId, Load>,
 }
 
-impl<'a, 'x> Scales<'a, 'x> {
+impl<'a, 'x> Weigher<'a, 'x> {
     /// Each element that a property of this one names with `url(#…)`, and that property.
     fn references(&self, element: Node<'a, 'x>) -> Vec<(&'a str, Node<'a, 'x>)> {
         let styled = Styled(element, self.looks);
@@ -198,19 +198,19 @@ fn too_heavy() -> String {
 
 fn weigh(document: &roxmltree::Document) -> Result<f64, String> {
     let looks = &Cell::new(MAX_LOOKS);
-    let mut scales =
-        Scales { by_id: HashMap::new(), sheet: simplecss::StyleSheet::new(), looks, loads: HashMap::new() };
+    let mut weigher =
+        Weigher { by_id: HashMap::new(), sheet: simplecss::StyleSheet::new(), looks, loads: HashMap::new() };
     for element in document.descendants() {
         if let Some(id) = element.attribute("id") {
-            scales.by_id.entry(id).or_default().push(element);
+            weigher.by_id.entry(id).or_default().push(element);
         }
         if element.has_tag_name("style") {
             for text in element.children().filter_map(|child| child.text()) {
-                scales.sheet.parse_more(text);
+                weigher.sheet.parse_more(text);
             }
         }
     }
-    Ok(scales.weigh(document.root_element(), 0)?.weight)
+    Ok(weigher.weigh(document.root_element(), 0)?.weight)
 }
 
 /// `outer` is the weight of the files that this one is embedded in, with all their copies of it.

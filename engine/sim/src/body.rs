@@ -5,12 +5,12 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use reprise_geometry::{Bounds, Depth, Impact, Mover, Shape, gap, orientation, sweep, tolerance};
 
-use crate::character::{Footing, Leg, skin};
+use crate::character::{CharacterState, Leg, skin};
 use crate::entities::{Before, Entities, FormId};
 use crate::{Collider, Form, Handle, KindId, Pose};
 
 /// The components that a [`Body`] is made from.
-pub(crate) type BodyParts<'a> = (&'a FormId, &'a Before, &'a Pose, Option<&'a Footing>);
+pub(crate) type BodyParts<'a> = (&'a FormId, &'a Before, &'a Pose, Option<&'a CharacterState>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
@@ -52,7 +52,7 @@ pub(crate) struct Space<'a> {
 impl Body {
     /// `None` if it has no collider.
     #[inline(always)]
-    pub fn new(handle: Handle, (form, before, pose, footing): BodyParts, entities: &Entities) -> Option<Self> {
+    pub fn new(handle: Handle, (form, before, pose, character): BodyParts, entities: &Entities) -> Option<Self> {
         let (from, to) = (before.0.pos, pose.pos);
         let facing = match entities.forms[form.0 as usize].collider.as_ref()? {
             Collider::Shape(shape) => shape.facing(before.0.angle),
@@ -70,7 +70,7 @@ impl Body {
             from_angle: before.0.angle,
             to_angle: pose.angle,
             facing,
-            legs: footing.map_or(0..0, |footing| footing.legs.clone()),
+            legs: character.map_or(0..0, |character| character.legs.clone()),
         })
     }
 

@@ -18,9 +18,9 @@ pub(crate) const WALKABLE: f64 = 0.642;
 const STEEPEST_DROP: f64 = 1.2;
 const MAX_DEFLECTIONS: usize = 8;
 
-/// What a character stands on.
+/// What a character stands on, and the way that it came.
 #[derive(Clone, Default)]
-pub(crate) struct Footing {
+pub(crate) struct CharacterState {
     pub grounded: bool,
     pub ground: Option<Handle>,
     /// Its path in the last motion, as a range of the world's legs.
@@ -61,7 +61,7 @@ struct Surface {
 }
 
 /// One character among the solids.
-struct Walk<'a> {
+struct CharacterMover<'a> {
     solids: &'a Index,
     space: Space<'a>,
     own: Handle,
@@ -72,15 +72,15 @@ struct Walk<'a> {
     has_gravity: bool,
 }
 
-/// Where a walk has got to.
-struct Stride {
+/// Where a move has got to.
+struct MoveState {
     pos: DVec3,
     vel: DVec3,
     ground: Option<Handle>,
     legs: Vec<Leg>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> CharacterMover<'a> {
     fn at(&self, from: DVec3, delta: DVec3) -> Mover<'a> {
         Mover { from, delta, ..self.core }
     }
@@ -155,7 +155,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The nearest free place, for a character that was spawned, teleported or turned into a solid.
-    fn unstick(&self, start: DVec3, time: f64) -> DVec3 {
+    fn depenetrate(&self, start: DVec3, time: f64) -> DVec3 {
         let is_free = |pos: DVec3| self.deepest_overlap(pos, time).is_none();
         let mut pos = start;
         for _ in 0..4 {
@@ -174,35 +174,35 @@ impl<'a> Walk<'a> {
         places.find(|place| is_free(*place) && self.can_escape(start, *place, time)).unwrap_or(start)
     }
 
-    fn slide(&self, stride: &mut Stride, mut delta: DVec3, was_grounded: bool) {
+    fn move_and_slide(&self, state: &mut MoveState, mut delta: DVec3, was_grounded: bool) {
         let mut time = 0.0;
         // The normal and the travel of the last surface that it met.
         let mut last: Option<(DVec3, DVec3)> = None;
         for _ in 0..MAX_DEFLECTIONS {
-            let mover = self.at(stride.pos - delta * time, delta);
+            let mover = self.at(state.pos - delta * time, delta);
             let surface = self.first_surface(&mover, time, None);
             let until = surface.map_or(1.0, |surface| surface.time);
-            stride.legs.push(Leg { from: mover.from, delta, during: time..until });
-            stride.pos = mover.at(until);
+            state.legs.push(Leg { from: mover.from, delta, during: time..until });
+            state.pos = mover.at(until);
             time = until;
             let Some(surface) = surface else { return };
-            stride.pos += self.push_out(Gap { distance: surface.gap.distance.max(0.0), ..surface.gap });
+            state.pos += self.push_out(Gap { distance: surface.gap.distance.max(0.0), ..surface.gap });
             let normal = surface.gap.normal;
             let mut yielding = normal;
             if self.is_ground(normal) {
-                stride.ground = Some(surface.solid);
+                state.ground = Some(surface.solid);
                 if self.has_gravity {
                     yielding = self.up;
                 }
-            } else if self.has_gravity && (was_grounded || stride.ground.is_some()) && normal.dot(self.up) > 1e-6 {
+            } else if self.has_gravity && (was_grounded || state.ground.is_some()) && normal.dot(self.up) > 1e-6 {
                 // To someone walking, a slope too steep to stand on is a wall and no ramp.
                 let level = (normal - self.up * normal.dot(self.up)).normalize();
-                if delta.dot(self.up) <= 0.0 || stride.vel.dot(self.up) <= 0.0 {
+                if delta.dot(self.up) <= 0.0 || state.vel.dot(self.up) <= 0.0 {
                     yielding = level;
                 }
             }
             delta -= yielding * ((delta - surface.delta).dot(normal).min(0.0) / yielding.dot(normal));
-            stride.vel -= yielding * stride.vel.dot(yielding).min(0.0);
+            state.vel -= yielding * state.vel.dot(yielding).min(0.0);
             if let Some((other, other_delta)) = last.filter(|(other, moves)| (delta - *moves).dot(*other) < -1e-9) {
                 // Wedged between two surfaces: the only travel left is that which both allow.
                 let crease = normal.cross(other);
@@ -212,47 +212,47 @@ impl<'a> Walk<'a> {
                     let pushed =
                         crease.cross(normal) * other_delta.dot(other) + other.cross(crease) * surface.delta.dot(normal);
                     delta = pushed / crease.length_squared() + delta.project_onto(crease);
-                    if stride.vel.dot(other) < 0.0 {
+                    if state.vel.dot(other) < 0.0 {
                         // A crease that climbs must not throw a walker into the air.
-                        let (along, rise) = (stride.vel.project_onto(crease), stride.vel.dot(self.up).max(0.0));
-                        stride.vel = along - self.up * (along.dot(self.up) - rise).max(0.0);
+                        let (along, rise) = (state.vel.project_onto(crease), state.vel.dot(self.up).max(0.0));
+                        state.vel = along - self.up * (along.dot(self.up) - rise).max(0.0);
                     }
                     if normal.dot(self.up) > 1e-9 && other.dot(self.up) > 1e-9 {
-                        stride.ground = Some(surface.solid);
+                        state.ground = Some(surface.solid);
                     }
                 }
             }
             last = Some((normal, surface.delta));
         }
-        stride.legs.push(Leg { from: stride.pos, delta: DVec3::ZERO, during: time..1.0 });
+        state.legs.push(Leg { from: state.pos, delta: DVec3::ZERO, during: time..1.0 });
     }
 
     /// Keeps a walker on ground that falls away under it, and finds out whether there is any.
-    fn settle(&self, stride: &mut Stride, walked: f64) {
-        let probe = self.at(stride.pos, -self.up * (walked * STEEPEST_DROP + 2.0 * self.skin));
+    fn snap_to_ground(&self, state: &mut MoveState, walked: f64) {
+        let probe = self.at(state.pos, -self.up * (walked * STEEPEST_DROP + 2.0 * self.skin));
         match self.first_surface(&probe, 0.0, Some(1.0)) {
             Some(surface) if self.is_ground(surface.gap.normal) => {
-                stride.pos = probe.at(surface.time) + self.push_out(surface.gap);
-                stride.vel -= self.up * stride.vel.dot(self.up);
-                stride.ground = Some(surface.solid);
+                state.pos = probe.at(surface.time) + self.push_out(surface.gap);
+                state.vel -= self.up * state.vel.dot(self.up);
+                state.ground = Some(surface.solid);
             }
             Some(_) => {}
-            None => stride.ground = None,
+            None => state.ground = None,
         }
     }
 }
 
 impl World {
     pub(crate) fn move_character(&mut self, handle: Handle) {
-        let (&pose, &velocity, forces, footing) =
-            self.entities.parts::<(&Pose, &Velocity, Option<&Forces>, &Footing)>(handle);
+        let (&pose, &velocity, forces, character) =
+            self.entities.parts::<(&Pose, &Velocity, Option<&Forces>, &CharacterState)>(handle);
         let forces = forces.copied().unwrap_or(Forces::NONE);
-        let footing = footing.clone();
+        let character = character.clone();
         let nudge = self.nudges.get(&handle).copied().unwrap_or_default();
         let free = Pose { pos: pose.pos + forces.travel(velocity.vel) + nudge, angle: pose.angle + velocity.spin * DT };
         let vel = forces.accelerate(velocity.vel);
         let (start, end) = (pose.pos.as_dvec3(), free.pos.as_dvec3());
-        let mut stride = Stride { pos: end, vel: vel.as_dvec3(), ground: None, legs: Vec::new() };
+        let mut state = MoveState { pos: end, vel: vel.as_dvec3(), ground: None, legs: Vec::new() };
         let skin = skin(start);
         let core = self.form(handle).shape().filter(|_| end.is_finite()).map(|shape| shape.inset(skin as f32));
         if let Some(core) = core {
@@ -263,26 +263,28 @@ impl World {
             let has_gravity = forces.gravity != Vec3::ZERO;
             let rotation = self.entities.tilt(handle).now.extend(free.angle);
             let core = Mover::between(&core, [pose.pos, free.pos], [rotation; 2], self.entities.is_3d);
-            let walk = Walk { solids: self.indexes.get(solids), space, own: handle, core, skin, up, has_gravity };
-            let ground = footing.ground.filter(|ground| space.entities.alive(*ground));
+            let mover =
+                CharacterMover { solids: self.indexes.get(solids), space, own: handle, core, skin, up, has_gravity };
+            let ground = character.ground.filter(|ground| space.entities.alive(*ground));
             let ridden =
                 ground.and_then(|ground| Body::of(ground, space.entities)).map(|body| space.carry(&body, start));
             let own = end - start;
-            stride.pos = walk.unstick(start, 0.0);
-            walk.slide(&mut stride, own + ridden.unwrap_or_default(), footing.grounded);
-            let rising = own.dot(up) > 0.0 || stride.vel.dot(up) > 0.0;
-            if has_gravity && !rising && (footing.grounded || stride.ground.is_some()) {
-                walk.settle(&mut stride, own.cross(up).length());
+            state.pos = mover.depenetrate(start, 0.0);
+            mover.move_and_slide(&mut state, own + ridden.unwrap_or_default(), character.grounded);
+            let rising = own.dot(up) > 0.0 || state.vel.dot(up) > 0.0;
+            if has_gravity && !rising && (character.grounded || state.ground.is_some()) {
+                mover.snap_to_ground(&mut state, own.cross(up).length());
             }
         }
         let first_leg = self.legs.len() as u32;
-        self.legs.append(&mut stride.legs);
-        let (pose, velocity, footing) = self.entities.parts::<(&mut Pose, &mut Velocity, &mut Footing)>(handle);
-        *pose = Pose { pos: stride.pos.as_vec3(), ..free };
-        velocity.vel = stride.vel.as_vec3();
-        *footing = Footing {
-            grounded: stride.ground.is_some(),
-            ground: stride.ground,
+        self.legs.append(&mut state.legs);
+        let (pose, velocity, character) =
+            self.entities.parts::<(&mut Pose, &mut Velocity, &mut CharacterState)>(handle);
+        *pose = Pose { pos: state.pos.as_vec3(), ..free };
+        velocity.vel = state.vel.as_vec3();
+        *character = CharacterState {
+            grounded: state.ground.is_some(),
+            ground: state.ground,
             legs: first_leg..self.legs.len() as u32,
         };
         self.entities.note_change(handle);

@@ -143,18 +143,18 @@ impl World {
     /// Ends the contacts of removed entities. Returns, by id, each survivor that listens for that, with what it touched.
     pub fn end_contacts_of_removed(&mut self) -> Vec<Pair> {
         let entities = &self.entities;
-        let mut bereft = Vec::new();
+        let mut survivors = Vec::new();
         if self.removed.iter().any(|dead| entities.slot(*dead).has_touched) {
             self.contacts.ongoing.retain(|&[a, b], _| {
                 let (survivor, other) = if entities.alive(a) { (a, b) } else { (b, a) };
                 if !entities.alive(other) && entities.alive(survivor) {
-                    bereft.push([survivor, other]);
+                    survivors.push([survivor, other]);
                 }
                 entities.alive(other)
             });
         }
-        bereft.retain(|[survivor, _]| self.kinds.spec(entities.slot(*survivor).kind).hears_parting);
-        bereft.sort_unstable();
-        bereft
+        survivors.retain(|[survivor, _]| self.kinds.spec(entities.slot(*survivor).kind).hears_parting);
+        survivors.sort_unstable();
+        survivors
     }
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use reprise_geometry::{Forces, prefetch};
 use serde::{Deserialize, Serialize};
 
-use crate::character::Footing;
+use crate::character::CharacterState;
 use crate::columns::UNCACHED;
 use crate::family::Child;
 use crate::lanes::{LANES, Lanes};
@@ -163,7 +163,7 @@ pub(crate) struct Entities {
     /// Counts motions, from 1.
     pub clock: u32,
     /// For each kind, the last `clock` at which a member moved or changed.
-    pub stirred: Vec<u32>,
+    pub last_changed: Vec<u32>,
     /// Colliders changed since the last motion began, each with the revision that it got.
     pub changes: Vec<(Handle, u32)>,
 }
@@ -189,7 +189,7 @@ impl Entities {
                 ..Members::default()
             })
             .collect();
-        Self { members, stirred: vec![0; forms.len()], forms, clock: 1, is_3d: kinds.is_3d, ..Self::default() }
+        Self { members, last_changed: vec![0; forms.len()], forms, clock: 1, is_3d: kinds.is_3d, ..Self::default() }
     }
 
     #[inline]
@@ -291,7 +291,7 @@ impl Entities {
         }
         *self.slot_mut(handle) = slot;
         if character {
-            self.set_part(handle, Some(Footing::default()));
+            self.set_part(handle, Some(CharacterState::default()));
         }
         if tumbles {
             self.set_part(handle, Some(Tumbling));
@@ -313,14 +313,14 @@ impl Entities {
     pub fn note_change(&mut self, handle: Handle) {
         let slot = &mut self.slots[handle.slot as usize];
         slot.revision = slot.revision.wrapping_add(1);
-        self.stirred[slot.kind.index()] = self.clock;
+        self.last_changed[slot.kind.index()] = self.clock;
         self.changes.push((handle, slot.revision));
     }
 
     pub fn set_form(&mut self, handle: Handle, form: Form) {
         let FormId(old) = *self.parts::<&FormId>(handle);
         if form.character != self.forms[old as usize].character {
-            self.set_part(handle, form.character.then(Footing::default));
+            self.set_part(handle, form.character.then(CharacterState::default));
         }
         if form.tumbles() != self.forms[old as usize].tumbles() {
             self.set_part(handle, form.tumbles().then_some(Tumbling));

@@ -4,21 +4,21 @@ use glam::{Vec2, Vec3};
 use reprise_geometry::{DT, heading, orientation, rotation_of};
 use serde::{Deserialize, Serialize};
 
-use crate::character::Footing;
+use crate::character::CharacterState;
 use crate::entities::Before;
 use crate::rigid::Tumbling;
 use crate::{Handle, Pose, World, WorldError};
 
 /// A child's pose in its parent's frame.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Hanging<Parent> {
+pub struct Attachment<Parent> {
     /// What it follows.
     pub parent: Parent,
     /// Its pose relative to the parent's.
     pub local: Frame,
 }
 
-pub(crate) type Child = Hanging<Handle>;
+pub(crate) type Child = Attachment<Handle>;
 
 /// What moves the top of a family.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,7 +108,7 @@ impl World {
                 self.teleport(child, place);
                 self.entities.parts::<&mut Child>(child).local.pos = offset;
             }
-            None => self.rehang(child),
+            None => self.update_hierarchy(child),
         }
         Ok(())
     }
@@ -134,7 +134,7 @@ impl World {
     }
 
     /// After a teleport or a turn: the entity's new pose is its place on its parent, and its children jump with it.
-    pub(crate) fn rehang(&mut self, handle: Handle) {
+    pub(crate) fn update_hierarchy(&mut self, handle: Handle) {
         let own = self.frame(handle);
         if let Some(parent) = self.parent(handle) {
             let frame = self.frame(parent);
@@ -161,12 +161,13 @@ impl World {
     /// Moves the children of every root of one sort.
     pub(crate) fn carry_children(&mut self, sort: Root) {
         for root in self.children.keys().copied().collect::<Vec<_>>() {
-            let own_sort = match self.entities.parts::<(Option<&Child>, Option<&Footing>, Option<&Tumbling>)>(root) {
-                (Some(_), ..) => continue,
-                (_, Some(_), _) => Root::Character,
-                (.., Some(_)) => Root::Tumbling,
-                _ => Root::Free,
-            };
+            let own_sort =
+                match self.entities.parts::<(Option<&Child>, Option<&CharacterState>, Option<&Tumbling>)>(root) {
+                    (Some(_), ..) => continue,
+                    (_, Some(_), _) => Root::Character,
+                    (.., Some(_)) => Root::Tumbling,
+                    _ => Root::Free,
+                };
             if own_sort == sort {
                 self.each_descendant(root, |world, child, frame| {
                     let turn = world.angular_vel(child) * DT;

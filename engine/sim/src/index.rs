@@ -9,7 +9,7 @@ use reprise_guard::check_deadline;
 use rustc_hash::FxHashMap;
 
 use crate::body::{Body, Space};
-use crate::character::Footing;
+use crate::character::CharacterState;
 use crate::columns::{archetypes, column, runs};
 use crate::entities::{Before, FormId};
 use crate::{KindId, Pose};
@@ -110,7 +110,7 @@ impl Index {
         let entities = space.entities;
         if self.used != entities.clock {
             self.used = entities.clock;
-            if self.kinds.iter().any(|kind| entities.stirred[kind.index()] >= self.built) {
+            if self.kinds.iter().any(|kind| entities.last_changed[kind.index()] >= self.built) {
                 return self.rebuild(space);
             }
             self.cursor = entities.changes.len();
@@ -165,7 +165,7 @@ impl Index {
 
     fn gather(&mut self, archetype: &hecs::Archetype, space: Space) {
         let (forms, before) = (column::<&FormId>(archetype), column::<&Before>(archetype));
-        let (poses, footings) = (column::<&Pose>(archetype), archetype.get::<&Footing>());
+        let (poses, characters) = (column::<&Pose>(archetype), archetype.get::<&CharacterState>());
         for (kind, run) in runs(&column::<&KindId>(archetype)) {
             if self.kinds.binary_search(&kind).is_err() {
                 continue;
@@ -173,7 +173,7 @@ impl Index {
             for row in run {
                 let handle = space.entities.handle(archetype.ids()[row]);
                 if space.entities.slot(handle).alive {
-                    let parts = (&forms[row], &before[row], &poses[row], footings.as_ref().map(|all| &all[row]));
+                    let parts = (&forms[row], &before[row], &poses[row], characters.as_ref().map(|all| &all[row]));
                     self.extend(Body::new(handle, parts, space.entities), space);
                 }
             }

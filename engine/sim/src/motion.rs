@@ -6,7 +6,7 @@ use reprise_geometry::{DT, Forces};
 use smallvec::SmallVec;
 use wide::f32x4;
 
-use crate::character::Footing;
+use crate::character::CharacterState;
 use crate::columns::{archetypes, column, runs};
 use crate::entities::{Before, Entities};
 use crate::family::{Child, Root};
@@ -32,7 +32,7 @@ impl World {
         self.carry_children(Root::Free);
         self.move_rigid_bodies()?;
         self.carry_children(Root::Tumbling);
-        for character in self.entities.roots_with::<Footing>() {
+        for character in self.entities.roots_with::<CharacterState>() {
             self.move_character(character);
         }
         self.carry_children(Root::Character);
@@ -58,13 +58,13 @@ impl World {
             let free = self
                 .entities
                 .ecs
-                .query_one_mut::<Without<(&Before, &mut Pose), Or<Or<&Footing, &Child>, &Tumbling>>>(entity);
+                .query_one_mut::<Without<(&Before, &mut Pose), Or<Or<&CharacterState, &Child>, &Tumbling>>>(entity);
             if let Ok((before, pose)) = free {
                 pose.pos += *delta;
                 changes.push((kind, (cast::<_, f32x4>(*pose) - cast::<_, f32x4>(*before)).abs()));
             }
         }
-        let Entities { members, stirred, clock, is_3d, .. } = &mut self.entities;
+        let Entities { members, last_changed, clock, is_3d, .. } = &mut self.entities;
         for of_kind in members.iter_mut() {
             of_kind.travel = 0.0;
         }
@@ -74,7 +74,7 @@ impl World {
             *travel = travel.max(parts[0]).max(parts[if *is_3d { 2 } else { 1 }]);
             let is_still = change == f32x4::ZERO;
             if !is_still {
-                stirred[kind.index()] = *clock;
+                last_changed[kind.index()] = *clock;
             }
         }
         Ok(())
@@ -87,9 +87,9 @@ type Change = (KindId, f32x4);
 /// Begins the motion of an archetype's entities, and finishes it if they are free. Their copies are read and written
 /// in the same pass, while they are in the cache. An error holds the slots of those that are invalid.
 fn move_archetype(archetype: &hecs::Archetype, copies: &impl Mirrors) -> Vec<Result<SmallVec<[Change; 1]>, Vec<u32>>> {
-    if let Some(mut footings) = archetype.get::<&mut Footing>() {
-        for footing in footings.iter_mut() {
-            footing.legs = 0..0;
+    if let Some(mut characters) = archetype.get::<&mut CharacterState>() {
+        for character in characters.iter_mut() {
+            character.legs = 0..0;
         }
     }
     let kinds = &*column::<&KindId>(archetype);
@@ -129,7 +129,7 @@ fn move_archetype(archetype: &hecs::Archetype, copies: &impl Mirrors) -> Vec<Res
 
 /// Whether its entities move by their velocity alone: they are no characters, children or tumbling bodies.
 pub(crate) fn is_free(archetype: &hecs::Archetype) -> bool {
-    !archetype.has::<Footing>() && !archetype.has::<Child>() && !archetype.has::<Tumbling>()
+    !archetype.has::<CharacterState>() && !archetype.has::<Child>() && !archetype.has::<Tumbling>()
 }
 
 /// Adds a step to each pose, four numbers at once. Returns the greatest step, part by part.

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use reprise_geometry::{Cover, prefetch};
 
 use crate::body::{Body, Space};
-use crate::character::Footing;
+use crate::character::CharacterState;
 use crate::columns::{archetypes, column, jobs, runs};
 use crate::contacts::{Contacts, Event, MAX_CONTACTS};
 use crate::entities::{Before, FormId};
@@ -27,7 +27,7 @@ struct Lookup<'a> {
     cover: Option<&'a Cover>,
 }
 
-struct Survey<'a> {
+struct NarrowPhase<'a> {
     space: Space<'a>,
     kinds: &'a Kinds,
     contacts: &'a Contacts,
@@ -35,19 +35,19 @@ struct Survey<'a> {
     total: AtomicUsize,
 }
 
-impl Survey<'_> {
+impl NarrowPhase<'_> {
     #[inline]
     fn has_room(&self, events: &[Event]) -> bool {
         self.total.load(Relaxed) + events.len() <= MAX_CONTACTS
     }
 
-    fn hand_in(&self, events: Vec<Event>) -> Vec<Event> {
+    fn submit(&self, events: Vec<Event>) -> Vec<Event> {
         self.total.fetch_add(events.len(), Relaxed);
         events
     }
 
     /// Examines a share of the pairs within one index.
-    fn among(&self, index: &Index, part: Range<usize>) -> Vec<Event> {
+    fn examine_within(&self, index: &Index, part: Range<usize>) -> Vec<Event> {
         let (mut events, mut batch) = (Vec::new(), Vec::with_capacity(BATCH));
         let mut examine = |batch: &mut Vec<[u32; 2]>| {
             reprise_guard::check_deadline();
@@ -69,7 +69,7 @@ impl Survey<'_> {
             examine(&mut batch)
         });
         examine(&mut batch);
-        self.hand_in(events)
+        self.submit(events)
     }
 
     /// Examines each entity of an archetype with those that its kind looks up.
@@ -80,8 +80,8 @@ impl Survey<'_> {
         let forms = &*column::<&FormId>(archetype);
         let before = &*column::<&Before>(archetype);
         let poses = &*column::<&Pose>(archetype);
-        let footings = archetype.get::<&Footing>();
-        let footings = footings.as_deref();
+        let characters = archetype.get::<&CharacterState>();
+        let characters = characters.as_deref();
         let is_free = is_free(archetype);
         share(jobs(slots.len()), slots.len(), |rows| {
             let (mut events, mut near) = (Vec::new(), Vec::new());
@@ -103,13 +103,13 @@ impl Survey<'_> {
                 }
                 near.retain(|row| space.entities.slots[slots[start + *row as usize] as usize].alive);
                 for row in near.drain(..).map(|row| start + row as usize) {
-                    let parts = (&forms[row], &before[row], &poses[row], footings.map(|all| &all[row]));
+                    let parts = (&forms[row], &before[row], &poses[row], characters.map(|all| &all[row]));
                     let body = Body::new(space.entities.handle(slots[row]), parts, space.entities);
                     let Some(body) = body.filter(|_| self.has_room(&events)) else { continue };
                     index.around(&body, space, |other| self.contacts.examine(&body, other, space, &mut events));
                 }
             }
-            self.hand_in(events)
+            self.submit(events)
         })
     }
 }
@@ -119,13 +119,16 @@ impl World {
     pub(crate) fn examine_neighbours(&mut self) -> Option<Vec<Event>> {
         let space = Space { entities: &self.entities, legs: &self.legs };
         let kinds = &self.kinds;
-        let survey = Survey { space, kinds, contacts: &self.contacts, total: self.contacts.ongoing.len().into() };
-        let (sociable, targets) = plan(kinds, |kind| space.entities.members[kind.index()].alive);
+        let narrow_phase =
+            NarrowPhase { space, kinds, contacts: &self.contacts, total: self.contacts.ongoing.len().into() };
+        let (self_colliding, targets) = plan(kinds, |kind| space.entities.members[kind.index()].alive);
         let mut found = Vec::new();
-        if !sociable.is_empty() {
-            let place = self.indexes.prepare(&sociable, space, true);
+        if !self_colliding.is_empty() {
+            let place = self.indexes.prepare(&self_colliding, space, true);
             let index = self.indexes.get(place);
-            found = share(jobs(index.bodies.len()), 20 * index.bodies.len(), |part| survey.among(index, part));
+            found = share(jobs(index.bodies.len()), 20 * index.bodies.len(), |part| {
+                narrow_phase.examine_within(index, part)
+            });
         }
         let mut places = Vec::with_capacity(targets.len());
         for (kind, list) in &targets {
@@ -141,23 +144,26 @@ impl World {
         }
         if !places.is_empty() {
             for archetype in archetypes(&space.entities.ecs) {
-                found.extend(survey.look_up(archetype, &lookups));
+                found.extend(narrow_phase.look_up(archetype, &lookups));
             }
         }
-        survey.has_room(&[]).then(|| found.into_iter().flatten().collect())
+        narrow_phase.has_room(&[]).then(|| found.into_iter().flatten().collect())
     }
 }
 
 /// The kinds that meet their own kind, which share one index, and the kinds that each other kind looks up.
 fn plan(kinds: &Kinds, population: impl Fn(KindId) -> usize) -> (Vec<KindId>, Vec<(KindId, Vec<KindId>)>) {
     let present = || kinds.ids().filter(|kind| population(*kind) > 0);
-    let is_sociable = |kind: KindId| kinds.partners(kind).binary_search(&kind).is_ok();
+    let is_self_colliding = |kind: KindId| kinds.partners(kind).binary_search(&kind).is_ok();
     let targets = present().map(|kind| {
         let looked_up = |other: &KindId| {
             let fewer = population(*other) > 0 && (population(*other), *other) < (population(kind), kind);
-            fewer && !(is_sociable(kind) && is_sociable(*other))
+            fewer && !(is_self_colliding(kind) && is_self_colliding(*other))
         };
         (kind, kinds.partners(kind).iter().copied().filter(looked_up).collect::<Vec<_>>())
     });
-    (present().filter(|kind| is_sociable(*kind)).collect(), targets.filter(|(_, list)| !list.is_empty()).collect())
+    (
+        present().filter(|kind| is_self_colliding(*kind)).collect(),
+        targets.filter(|(_, list)| !list.is_empty()).collect(),
+    )
 }

@@ -71,7 +71,7 @@ impl Search<'_> {
 
     /// Improves on `first` with the pieces of `body` that `counts` accepts. Ties go to the lower id.
     #[inline]
-    fn strike(
+    fn sweep_against(
         &self,
         mover: &Mover,
         (body, margin): (&Body, f64),
@@ -188,7 +188,7 @@ impl World {
         };
         search.index.along(mover, 0.0, search.space, |body| {
             if let Some(body) = search.admit(body) {
-                search.strike(mover, (&body, 0.0), &mut first, counts);
+                search.sweep_against(mover, (&body, 0.0), &mut first, counts);
             }
         });
         first.map(|first| hit(mover, first))
@@ -242,7 +242,7 @@ impl World {
                 let mut first = None;
                 for body in close.filter_map(|(item, _)| search.admit(search.index.current(*item, search.space)?)) {
                     let margin = margin(throw.form, search.space.form(&body), mover.from);
-                    search.strike(&mover, (&body, margin), &mut first, |piece, impact| {
+                    search.sweep_against(&mover, (&body, margin), &mut first, |piece, impact| {
                         let passes_up =
                             piece.one_way && (throw.form.character || throw.form.rigid) && search.only_solids;
                         if !passes_up {

@@ -4,10 +4,10 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::character::Footing;
+use crate::character::CharacterState;
 use crate::columns::{ROWS, archetypes, column};
 use crate::entities::Slot;
-use crate::family::{Child, Hanging};
+use crate::family::{Attachment, Child};
 use crate::tilt::Tilt;
 use crate::{EntityId, Handle, KindId, Kinds, Placement, Pose, Random, Tick, Velocity, World, share};
 
@@ -34,7 +34,7 @@ pub struct WorldRecord {
     last_id: EntityId,
     /// Every living entity. What refers to one that is taken out of this list is dropped on restore.
     pub entities: Vec<EntityRecord>,
-    children: Vec<(EntityId, Hanging<EntityId>)>,
+    children: Vec<(EntityId, Attachment<EntityId>)>,
     standing: Vec<(EntityId, Option<EntityId>)>,
     /// The x and y of the rotation and of the angular velocity, where any is not 0.
     tilts: Vec<(EntityId, [Vec2; 2])>,
@@ -131,11 +131,12 @@ impl World {
             WorldRecord { tick: self.tick, last_id: self.last_id, entities: room, ..WorldRecord::default() };
         let id = |entity: hecs::Entity| entities.handle(entity.id()).id;
         for (entity, child) in ecs.query::<(hecs::Entity, &Child)>().iter() {
-            record.children.push((id(entity), Hanging { parent: child.parent.id, local: child.local }));
+            record.children.push((id(entity), Attachment { parent: child.parent.id, local: child.local }));
         }
-        for (entity, footing) in ecs.query::<(hecs::Entity, &Footing)>().iter().filter(|(_, footing)| footing.grounded)
+        for (entity, character) in
+            ecs.query::<(hecs::Entity, &CharacterState)>().iter().filter(|(_, character)| character.grounded)
         {
-            record.standing.push((id(entity), footing.ground.filter(|it| self.alive(*it)).map(|ground| ground.id)));
+            record.standing.push((id(entity), character.ground.filter(|it| self.alive(*it)).map(|ground| ground.id)));
         }
         for (slot, &Tilt { now, rate, .. }) in entities.slots.iter().zip(&entities.tilts) {
             if slot.alive && [now, rate] != [Vec2::ZERO; 2] {
@@ -172,8 +173,8 @@ impl World {
             }
         }
         for (handle, ground) in record.standing.iter().filter_map(|(id, ground)| Some((find(id)?, ground))) {
-            if let Some(footing) = self.entities.parts::<Option<&mut Footing>>(handle) {
-                *footing = Footing { grounded: true, ground: ground.as_ref().and_then(find), legs: 0..0 };
+            if let Some(character) = self.entities.parts::<Option<&mut CharacterState>>(handle) {
+                *character = CharacterState { grounded: true, ground: ground.as_ref().and_then(find), legs: 0..0 };
             }
         }
         for (handle, [now, rate]) in record.tilts.iter().filter_map(|(id, tilt)| Some((find(id)?, *tilt))) {

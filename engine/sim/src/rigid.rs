@@ -48,7 +48,7 @@ pub(crate) struct Obstacle<'a> {
 }
 
 /// A body on its free path, and what is near that.
-struct Survey<'a> {
+struct SweptBody<'a> {
     form: &'a Form,
     mover: Mover<'a>,
     obstacles: Vec<Obstacle<'a>>,
@@ -62,7 +62,7 @@ pub(crate) fn unit(is_3d: bool) -> f32 {
     if is_3d { 1.0 } else { 50.0 }
 }
 
-impl<'a> Survey<'a> {
+impl<'a> SweptBody<'a> {
     /// Gathers the obstacles near a body's path, by id. `handles` are those of all tumbling bodies, in order.
     fn new(handle: Handle, handles: &[Handle], index: &Index, space: Space<'a>, slack: f64) -> Self {
         let is_3d = space.entities.is_3d;
@@ -220,27 +220,27 @@ impl World {
         let index = self.indexes.get(index);
         let slack = f64::from(unit(is_3d)) * 0.01;
 
-        let mut surveys = Vec::new();
+        let mut swept_bodies = Vec::new();
         let mut pairs = 0;
         for &handle in handles {
-            let survey = Survey::new(handle, handles, index, space, slack);
-            pairs += survey.obstacles.len();
+            let swept = SweptBody::new(handle, handles, index, space, slack);
+            pairs += swept.obstacles.len();
             if pairs > 2 * MAX_PAIRS {
                 return Err(WorldError::TooManyRigidPairs);
             }
-            surveys.push(survey);
+            swept_bodies.push(swept);
         }
-        for survey in &mut surveys {
-            survey.classify(slack);
+        for swept in &mut swept_bodies {
+            swept.classify(slack);
         }
         let (solved, airborne): (Vec<usize>, Vec<usize>) =
-            (0..surveys.len()).partition(|place| surveys[*place].needs_solver(&surveys, slack));
+            (0..swept_bodies.len()).partition(|place| swept_bodies[*place].needs_solver(&swept_bodies, slack));
 
         for place in airborne {
-            let survey = &surveys[place];
-            if let Some((impact, obstacle)) = survey.landing {
-                let on = &survey.obstacles[obstacle];
-                let contact = flights[place].land(&survey.mover, impact, on, is_3d);
+            let swept = &swept_bodies[place];
+            if let Some((impact, obstacle)) = swept.landing {
+                let on = &swept.obstacles[obstacle];
+                let contact = flights[place].land(&swept.mover, impact, on, is_3d);
                 self.contacts.press([handles[place], on.handle], contact);
             }
         }
@@ -248,32 +248,32 @@ impl World {
             return Ok(solved);
         }
 
-        let solver = run_solver(&solved, flights, &surveys, pairs, is_3d);
+        let solver = run_solver(&solved, flights, &swept_bodies, pairs, is_3d);
         solver.each_contact(|pair, contact| self.contacts.press(pair, contact));
         for (body, &place) in solved.iter().enumerate() {
             let end = solver.result(body, flights[place].start);
-            flights[place].settle(end, surveys[place].form);
+            flights[place].settle(end, swept_bodies[place].form);
         }
         Ok(solved)
     }
 }
 
 /// Plays the tick for the bodies at the places `solved`. The solver numbers them in that order.
-fn run_solver(solved: &[usize], flights: &[Flight], surveys: &[Survey], pairs: usize, is_3d: bool) -> Solver {
+fn run_solver(solved: &[usize], flights: &[Flight], swept_bodies: &[SweptBody], pairs: usize, is_3d: bool) -> Solver {
     let mut solver = Solver::new(is_3d);
     for &place in solved {
-        solver.add_body(&flights[place], surveys[place].form);
+        solver.add_body(&flights[place], swept_bodies[place].form);
     }
     for (body, &place) in solved.iter().enumerate() {
-        for obstacle in &surveys[place].obstacles {
+        for obstacle in &swept_bodies[place].obstacles {
             if obstacle.flight.is_none() {
                 solver.add_obstacle(obstacle, body);
             }
         }
     }
-    let is_resting = |place: usize| flights[place].start.vel.length() < surveys[place].form.gravity.length() * DT;
+    let is_resting = |place: usize| flights[place].start.vel.length() < swept_bodies[place].form.gravity.length() * DT;
     let is_stacked = |place: &usize| {
-        is_resting(*place) && surveys[*place].obstacles.iter().filter_map(|it| it.flight).any(is_resting)
+        is_resting(*place) && swept_bodies[*place].obstacles.iter().filter_map(|it| it.flight).any(is_resting)
     };
     // A warm start costs a second step, so it is taken only where one resting body is near another.
     let needs_warm_start = solved.iter().any(is_stacked);

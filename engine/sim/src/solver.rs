@@ -57,9 +57,9 @@ pub(crate) fn turn_from(impulse: Vec3, form: &Form, frame: Frame, is_3d: bool) -
 
 /// The pairs of a one-way piece and a body that is above it, by the numbers of their colliders.
 #[derive(Default)]
-struct Upheld(FxHashSet<[u128; 2]>);
+struct OneWayFilter(FxHashSet<[u128; 2]>);
 
-impl PhysicsHooks for Upheld {
+impl PhysicsHooks for OneWayFilter {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [context.collider1, context.collider2].map(|collider| context.colliders[collider].user_data);
         (self.0.contains(&[a, b]) || self.0.contains(&[b, a])).then(SolverFlags::default)
@@ -73,7 +73,7 @@ pub(crate) struct Solver {
     owners: Vec<(Handle, RigidBodyHandle)>,
     /// The number of each piece, by its entity, its place and the address of its shape.
     pieces: FxHashMap<(Handle, [u64; 3], usize), usize>,
-    upheld: Upheld,
+    one_way_filter: OneWayFilter,
     /// Where each moving obstacle ends the tick.
     goals: Vec<(RigidBodyHandle, Pose)>,
 }
@@ -94,7 +94,7 @@ impl Solver {
             is_3d,
             owners: Vec::new(),
             pieces: FxHashMap::default(),
-            upheld: Upheld::default(),
+            one_way_filter: OneWayFilter::default(),
             goals: Vec::new(),
         }
     }
@@ -140,7 +140,7 @@ impl Solver {
         let key = (*handle, mover.from.to_array().map(f64::to_bits), std::ptr::from_ref(mover.shape).addr());
         let number = *self.pieces.entry(key).or_insert(next);
         if piece.one_way {
-            self.upheld.0.insert([number as u128, body as u128]);
+            self.one_way_filter.0.insert([number as u128, body as u128]);
         }
         if number == next {
             let [from, to] = [0.0, 1.0].map(|time| pose_at(mover, time));
@@ -165,7 +165,7 @@ impl Solver {
         for (number, (handle, ..)) in starts.iter().enumerate() {
             self.world.bodies[*handle].set_enabled(is_resting(number));
         }
-        self.world.step_with_events(&self.upheld, &());
+        self.world.step_with_events(&self.one_way_filter, &());
         for (handle, pose, vel, angular_vel) in starts {
             let body = &mut self.world.bodies[handle];
             body.set_enabled(true);
@@ -180,7 +180,7 @@ impl Solver {
         for (body, goal) in &self.goals {
             self.world.bodies[*body].set_next_kinematic_position(*goal);
         }
-        self.world.step_with_events(&self.upheld, &());
+        self.world.step_with_events(&self.one_way_filter, &());
     }
 
     /// Tells of each pair that has pushed on each other.

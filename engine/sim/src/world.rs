@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::character::{Footing, Leg};
+use crate::character::{CharacterState, Leg};
 use crate::columns::{archetypes, column, runs};
 use crate::contacts::Contacts;
 use crate::entities::{Before, Entities, FormId, LookId};
@@ -192,7 +192,7 @@ impl World {
     fn after_placing(&mut self, handle: Handle) {
         self.entities.note_change(handle);
         if !self.children.is_empty() {
-            self.rehang(handle);
+            self.update_hierarchy(handle);
         }
     }
 
@@ -243,12 +243,12 @@ impl World {
 
     /// Whether a character stands on a solid.
     pub fn grounded(&mut self, handle: Handle) -> bool {
-        self.entities.parts::<Option<&Footing>>(handle).is_some_and(|footing| footing.grounded)
+        self.entities.parts::<Option<&CharacterState>>(handle).is_some_and(|character| character.grounded)
     }
 
     /// The solid that a character stands on.
     pub fn ground(&mut self, handle: Handle) -> Option<Handle> {
-        self.entities.parts::<Option<&Footing>>(handle)?.ground.filter(|ground| self.alive(*ground))
+        self.entities.parts::<Option<&CharacterState>>(handle)?.ground.filter(|ground| self.alive(*ground))
     }
 
     /// Removes an entity and its children, unless it is already removed. They join [`Self::removed`].
