@@ -1,4 +1,7 @@
 //! A coarse picture of where a set of shapes lies. One look-up clears a small mover that is near none of them.
+//!
+//! Every error is toward "near". Each shape is grown by the mover's reach, so the mover is only a point. Points and
+//! boxes are rounded to cells alike, so a point in a box lands in one of its cells. Wrapping only adds marks to a cell.
 
 use bytemuck::cast;
 use glam::{IVec2, Vec2};
@@ -8,6 +11,7 @@ use crate::{Bounds, Mover, prefetch};
 
 const SIDE: usize = 256;
 /// Adding this to an `f32` rounds it to a whole number, which its low bits then hold.
+/// It is 1.5 × 2^23, around which an `f32` has steps of exactly 1, for a negative addend too.
 const ROUNDER: f32 = 12_582_912.0;
 /// That works for cell numbers well past this one.
 const MAX_CELLS: f32 = 1_048_576.0;
@@ -109,6 +113,8 @@ impl Cover {
             let gap = slab.distance((first + last).as_vec2() / 2.0 / self.cells_per_unit);
             let radius = (size + 1).as_vec2().length() / 2.0 / self.cells_per_unit;
             self.spend(4)?;
+            // The whole block lies within `radius` of its centre, and a distance changes no faster than the point
+            // moves. So the block is all outside the slab or all inside it, unless `gap` is within `radius` of 0.
             if gap > radius {
                 return Some(());
             } else if gap > -radius {

@@ -3,6 +3,10 @@
 //! Boxes are sorted by size into levels, so that one huge shape does not coarsen the cells of the small ones.
 //! Each level files a box under the cell of its least corner, in a table that wraps around at its edges,
 //! so a far-flung world needs no more cells than a compact one.
+//!
+//! A cell is wider than the largest box of its level, so two boxes of one level that meet are filed in the same cell
+//! or in adjacent ones. Distant cells may share a slot of the table. That costs time but gives no false pair, since
+//! each candidate's own edges are tested.
 
 use std::ops::Range;
 
@@ -95,6 +99,7 @@ impl Grid {
                     }
                 };
                 level.neighbours_ahead(position, &bounds, &mut meet);
+                // A pair from two levels is found only from the smaller box, which covers few of the large cells.
                 for larger in &self.levels[index + 1..] {
                     larger.query(&bounds, &mut meet);
                 }
@@ -124,6 +129,7 @@ impl Level {
         while self.count_cells(cell) > CROWDED * count && cell > smallest {
             cell = (cell / 6.0).max(smallest);
         }
+        // A counting sort. Each cell's count becomes its end, and filing its boxes counts that down to its start.
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
@@ -219,8 +225,10 @@ impl Level {
         if !self.extent.meets(area) {
             return;
         }
+        // A box is filed by its least corner, so one that meets `area` may be filed as much as `largest` before it.
         let first = self.cell((area.min - self.largest * 1.01).max(self.extent.min));
         let last = self.cell(area.max.min(self.extent.max));
+        // Once around the table is every slot, and to go further would visit a box twice.
         let span = (last - first).min(self.wrap);
         for row in first.y..=first.y + span.y {
             self.scan_row(IVec2::new(first.x, row), span.x + 1, area, visit);
@@ -228,6 +236,8 @@ impl Level {
     }
 
     /// Half of an entry's neighbourhood: the rest of its cell, the next cell, and three cells of the next row.
+    /// Of two adjacent cells, exactly one has the other in that half, so each pair comes up once. The table has at
+    /// least four columns and rows, so wrapping cannot bring the other half into it.
     #[inline]
     fn neighbours_ahead(&self, position: usize, area: &Bounds, visit: &mut impl FnMut(u32)) {
         let cell = self.cell(area.min);

@@ -41,11 +41,15 @@ impl Hull {
         self.edges().fold(false, |clears, (from, edge)| {
             let [a, b] = points.map(|point| (point - from).perp_dot(edge));
             let least = if a < b { a } else { b };
+            // `least` is a distance times the edge's length. Both sides are squared, and `abs` keeps the sign.
             clears | (least * least.abs() > room * room * edge.length_squared())
         })
     }
 
     /// The signed distance of a point from the surface.
+    ///
+    /// Inside a convex core, the way out is through the face that the point is least far behind. Outside, the distance
+    /// is that to the nearest point of an edge. Rounding the core takes the radius off either.
     pub fn gap(&self, point: DVec2) -> Gap {
         let mut face = Gap { distance: f64::NEG_INFINITY, normal: DVec2::NEG_Y };
         let mut nearest = point - self.corners[0];
@@ -68,6 +72,9 @@ impl Hull {
     }
 
     /// When `from + delta·t`, which starts outside, first meets the surface, and the normal there.
+    ///
+    /// The surface is each edge moved out by the radius, and an arc at each corner. A ray enters a convex shape only
+    /// once, so if it comes in through a moved edge, no arc can be earlier.
     pub fn cast(&self, from: DVec2, delta: DVec2) -> Option<(f64, DVec2)> {
         let mut first: Option<(f64, DVec2)> = None;
         for (corner, edge) in self.edges() {
@@ -109,6 +116,9 @@ pub(crate) fn cast_circle(from: DVec2, delta: DVec2, radius: f64) -> Option<(f64
 }
 
 /// The Minkowski sum of two convex polygons, by merging their edges in order of direction.
+///
+/// Each edge of the sum is an edge of one of the two. From its lowest corner on, a polygon's edges are already in order
+/// of direction. A cross product orders two directions only within half a turn, so the halves are compared first.
 fn minkowski_sum(a: &Corners, b: &Corners) -> Corners {
     let lowest = |corners: &Corners| {
         let order = |i: &usize, j: &usize| (corners[*i].y, corners[*i].x).partial_cmp(&(corners[*j].y, corners[*j].x));

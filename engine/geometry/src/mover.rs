@@ -63,6 +63,9 @@ pub fn rotation_of(orientation: DQuat) -> Vec3 {
 }
 
 /// The distance below which two surfaces near `place` count as level with each other: a few steps of an `f32` there.
+///
+/// Positions are stored as `f32`, whose step at `x` is between `x / 2^24` and `x / 2^23`. So `x / 2^22` is two to four
+/// steps, and a surface that was placed exactly on another still counts as level once its position has been rounded.
 #[inline]
 pub fn tolerance(place: DVec3) -> f64 {
     (place.abs().max_element() / f64::from(1 << 22)).max(1e-3)
@@ -186,6 +189,10 @@ pub fn sweep(a: &Mover, b: &Mover, margin: f64, during: Range<f64>) -> Option<Im
 
 /// Conservative advancement, for shapes that turn: each step is as long as the gap allows at the fastest that it
 /// could close. `swing` bounds the travel that turning adds, and `least_step` bounds the work for shapes that graze.
+///
+/// The shapes are convex, so a slab as thick as the gap lies between them, square to the normal. Travel thins that slab
+/// by `-delta · normal` in a tick and turning by at most `swing`, so they cannot meet before the time `safe`.
+/// Only a step that `least_step` lengthens goes past that, and it misses a meeting that begins and ends within it.
 pub(crate) fn advance(
     gap_at: impl Fn(f64) -> Gap,
     (delta, swing): (DVec3, f64),
@@ -199,6 +206,7 @@ pub(crate) fn advance(
     // Surfaces that start level must sink in to count, or one that is leaving would be caught.
     let meet = if here.distance - margin <= level { margin - 2.0 * level } else { margin };
     let mut time = during.start;
+    // Each step closes only part of the gap, so the loop must accept a small one as a meeting.
     while here.distance - meet > level / 4.0 {
         let closing = swing - delta.dot(here.normal);
         let safe = time + (here.distance - meet) / closing;

@@ -1,4 +1,7 @@
-//! The pair tests in the plane. Both shapes may travel and turn, and no speed lets one pass through the other.
+//! The pair tests in the plane. Both shapes may travel and turn.
+//!
+//! Shapes that do not turn are one ray against one fixed [`Hull`]. The time of impact is solved for and never sampled,
+//! so no speed lets one pass through the other. Turning changes the hull, so such shapes [`advance`] in steps.
 
 use std::ops::Range;
 
@@ -8,6 +11,7 @@ use crate::hull::{Hull, cast_circle};
 use crate::mover::advance;
 use crate::{Bounds, Shape, heading};
 
+/// The shortest step for shapes that turn, as a share of the tick. It caps the steps in one sweep.
 const LEAST_STEP: f64 = 1.0 / 16384.0;
 
 pub(crate) type Gap = crate::Gap<DVec2>;
@@ -71,6 +75,7 @@ pub(crate) fn sweep(a: &Flat, b: &Flat, margin: f64, during: Range<f64>) -> Opti
 #[inline]
 fn straight(a: &Flat, b: &Flat, margin: f64, during: Range<f64>) -> Option<Impact> {
     let (offset, delta) = (a.at(during.start) - b.at(during.start), a.delta - b.delta);
+    // Surfaces that only rest on each other count if they are closing, or nothing could slide along a wall or leave it.
     let already = |start: Gap| {
         let counts = start.distance < -tolerance(a.from) || delta.dot(start.normal) < -1e-9;
         counts.then_some((0.0, start.normal))
@@ -91,6 +96,7 @@ fn straight(a: &Flat, b: &Flat, margin: f64, during: Range<f64>) -> Option<Impac
         if start.distance <= 1e-9 {
             already(start)
         } else if start.distance + delta.dot(start.normal) * (during.end - during.start) > 1e-9 {
+            // The distance from a convex hull is convex in time, so it stays above its tangent, which stays above 0.
             None
         } else {
             hull.cast(offset, delta)

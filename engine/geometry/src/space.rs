@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use crate::mover::advance;
 use crate::{Bounds, Gap, Impact, Mover, Shape, tolerance};
 
+/// The shortest step for shapes that turn, as a share of the tick. It caps the steps in one sweep.
 const LEAST_STEP: f64 = 1.0 / 2048.0;
 /// Surfaces this near have met.
 const MET: f64 = 1e-9;
@@ -93,6 +94,9 @@ fn shortest([a, a_end]: [DVec3; 2], [b, b_end]: [DVec3; 2]) -> DVec3 {
 }
 
 /// The gap between two cores, the first of them at `offset` from the second.
+///
+/// This is the separating axis test. The gap between the two projections on any direction is at most the true gap, and
+/// equals it on the best one. So a wrong candidate does no harm, and the greatest gap is the answer.
 fn separation(a: &Core, b: &Core, offset: DVec3) -> Gap {
     let improve = |best: Gap, way: DVec3| {
         let Some(way) = Some(way).filter(|way| way.length_squared() > 1e-20).map(DVec3::normalize) else { return best };
@@ -118,9 +122,12 @@ fn separation(a: &Core, b: &Core, offset: DVec3) -> Gap {
     }
     let crosses = ways[0].iter().flat_map(|own| ways[1].iter().map(|other| own.cross(*other)));
     let best = crosses.fold(best, improve);
+    // Faces and crosses of edges are the faces of the Minkowski difference. If none parts the two, they overlap, and
+    // the shallowest is the way out. That needs a difference with a volume, which a true prism ensures.
     if best.distance < 0.0 && [a, b].iter().any(|core| core.is_prism() && core.ring > 2) {
         return best;
     }
+    // The line between the nearest edges also covers a corner that is nearest to an edge or to another corner.
     let mut nearest = DVec3::INFINITY;
     for own in a.edges() {
         for step in b.edges().map(|other| shortest([own[0] + offset, own[1] + offset], other)) {

@@ -2,6 +2,9 @@
 //!
 //! A character moves as its shape shrunk by a thin skin, and is kept one skin away from every solid. Its true surface
 //! therefore rests exactly on the ground, while the corner of the next tile passes under the part that collides.
+//!
+//! The sweeps stop at half a skin, an overlap counts from three quarters, and each push restores a whole one. A resting
+//! character is thus clear of both tests, and rounding its position to `f32` cannot set either off.
 
 use std::ops::Range;
 
@@ -14,7 +17,7 @@ use crate::{Filter, Handle, Pose, Velocity, World};
 
 /// The cosine of the steepest slope that can be stood on, 50°.
 pub(crate) const WALKABLE: f64 = 0.642;
-/// How far ground of that slope drops for each unit walked.
+/// How far ground of that slope drops for each unit walked: its tangent, rounded up.
 const STEEPEST_DROP: f64 = 1.2;
 const MAX_DEFLECTIONS: usize = 8;
 
@@ -35,6 +38,7 @@ pub(crate) struct Leg {
     pub during: Range<f64>,
 }
 
+/// Ten times the tolerance, so that even a quarter of it is well above the rounding of a position.
 #[inline]
 pub(crate) fn skin(place: DVec3) -> f64 {
     10.0 * tolerance(place)
@@ -102,6 +106,7 @@ impl<'a> CharacterMover<'a> {
         });
     }
 
+    /// The first surface that stops a mover. Ties go to the lower id, so the order of the index does not matter.
     fn first_surface(&self, mover: &Mover, from_time: f64, frozen: Option<f64>) -> Option<Surface> {
         let mut first: Option<Surface> = None;
         self.each_piece(mover, frozen, |solid, piece| {
@@ -174,6 +179,10 @@ impl<'a> CharacterMover<'a> {
         places.find(|place| is_free(*place) && self.can_escape(start, *place, time)).unwrap_or(start)
     }
 
+    /// Spends the tick's travel in straight legs, turning aside at each surface.
+    ///
+    /// Each leg is swept on the tick's own clock, from where the last one stopped, so a moving solid is met where it is
+    /// at that time. If the deflections run out, the character stays put instead of going on unswept.
     fn move_and_slide(&self, state: &mut MoveState, mut delta: DVec3, was_grounded: bool) {
         let mut time = 0.0;
         // The normal and the travel of the last surface that it met.
@@ -188,6 +197,7 @@ impl<'a> CharacterMover<'a> {
             let Some(surface) = surface else { return };
             state.pos += self.push_out(Gap { distance: surface.gap.distance.max(0.0), ..surface.gap });
             let normal = surface.gap.normal;
+            // The direction in which the travel gives way. On ground it is up, so a slope keeps the sideways speed.
             let mut yielding = normal;
             if self.is_ground(normal) {
                 state.ground = Some(surface.solid);
@@ -201,6 +211,8 @@ impl<'a> CharacterMover<'a> {
                     yielding = level;
                 }
             }
+            // Just enough along `yielding` that it no longer closes on the surface: `(delta - surface.delta) · normal`
+            // becomes 0 if it was negative.
             delta -= yielding * ((delta - surface.delta).dot(normal).min(0.0) / yielding.dot(normal));
             state.vel -= yielding * state.vel.dot(yielding).min(0.0);
             if let Some((other, other_delta)) = last.filter(|(other, moves)| (delta - *moves).dot(*other) < -1e-9) {
@@ -209,6 +221,8 @@ impl<'a> CharacterMover<'a> {
                 if crease.length() < 1e-6 {
                     delta -= normal * delta.dot(normal);
                 } else {
+                    // `crease × normal` is square to `normal`, and its dot with `other` is `crease²`; the second term
+                    // is the reverse. So the result keeps pace with each surface along that surface's own normal.
                     let pushed =
                         crease.cross(normal) * other_delta.dot(other) + other.cross(crease) * surface.delta.dot(normal);
                     delta = pushed / crease.length_squared() + delta.project_onto(crease);
@@ -228,6 +242,9 @@ impl<'a> CharacterMover<'a> {
     }
 
     /// Keeps a walker on ground that falls away under it, and finds out whether there is any.
+    ///
+    /// The probe reaches as far as the steepest walkable slope can have dropped, so it follows a slope down but lets
+    /// the walker fall from any higher ledge.
     fn snap_to_ground(&self, state: &mut MoveState, walked: f64) {
         let probe = self.at(state.pos, -self.up * (walked * STEEPEST_DROP + 2.0 * self.skin));
         match self.first_surface(&probe, 0.0, Some(1.0)) {

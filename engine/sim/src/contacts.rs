@@ -1,4 +1,8 @@
 //! Which pairs began or ceased to touch in a motion, and in what order scripts hear of it.
+//!
+//! Events are found on several cores and in hash order, and then sorted by time and by pair. No two share both, so the
+//! order that scripts hear is the same on every machine. A pair joins `ongoing` only when its beginning is handed out,
+//! so one that is skipped has no parting either.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -67,6 +71,7 @@ impl Contacts {
     }
 
     /// Notes that a motion has looked at a pair. Returns whether they were in contact.
+    /// `Relaxed` is enough: every core stores the same clock, and none is read until the pass is over.
     #[inline]
     fn revisit(&self, pair: &Pair, clock: u32) -> bool {
         let Some(seen) = self.ongoing.get(pair) else { return false };
@@ -75,6 +80,9 @@ impl Contacts {
     }
 
     /// Adds what happened between two bodies to `events`.
+    ///
+    /// A known pair that is apart at the start has been parted between motions, as by a teleport, and may meet anew.
+    /// A pair that is apart at the end parts after every meeting, so a bullet that passes through gives both events.
     #[inline]
     pub fn examine(&self, a: &Body, b: &Body, space: Space, events: &mut Vec<Event>) {
         let (a, b) = if a.handle.id < b.handle.id { (a, b) } else { (b, a) };
@@ -108,6 +116,7 @@ impl World {
                 events.push(meeting(pair, contact));
             }
         }
+        // The broad phase offers every pair that can touch, so a pair that nothing has looked at is apart.
         let unseen = self.contacts.ongoing.iter().filter(|(_, seen)| seen.load(Relaxed) != clock);
         events.extend(unseen.map(|(pair, _)| parting(*pair, -1.0)));
         events.sort_unstable_by(|a, b| b.order.total_cmp(&a.order).then_with(|| b.touch.pair.cmp(&a.touch.pair)));

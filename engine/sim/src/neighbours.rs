@@ -36,6 +36,8 @@ struct NarrowPhase<'a> {
 }
 
 impl NarrowPhase<'_> {
+    /// A job may stop early once this fails. The total only grows, so the last check then fails too, and whether a
+    /// motion has too many contacts does not depend on how the jobs were timed.
     #[inline]
     fn has_room(&self, events: &[Event]) -> bool {
         self.total.load(Relaxed) + events.len() <= MAX_CONTACTS
@@ -89,6 +91,7 @@ impl NarrowPhase<'_> {
                 let Some(Lookup { index, cover }) = &lookups[kind.index()] else { continue };
                 let start = rows.start + run.start;
                 let points = bytemuck::cast_slice(&poses[start..start + run.len()]);
+                // A cover allows for the travel of free entities only, so it cannot clear any others.
                 match cover.filter(|_| is_free) {
                     Some(cover) if space.entities.is_3d => cover.sift::<2>(points, &mut near),
                     Some(cover) => cover.sift::<1>(points, &mut near),
@@ -152,6 +155,9 @@ impl World {
 }
 
 /// The kinds that meet their own kind, which share one index, and the kinds that each other kind looks up.
+///
+/// Each pair is examined once. Population and then id put the kinds in a strict order, so only one of two looks the
+/// other up, and neither does if both are in the shared index.
 fn plan(kinds: &Kinds, population: impl Fn(KindId) -> usize) -> (Vec<KindId>, Vec<(KindId, Vec<KindId>)>) {
     let present = || kinds.ids().filter(|kind| population(*kind) > 0);
     let is_self_colliding = |kind: KindId| kinds.partners(kind).binary_search(&kind).is_ok();

@@ -1,5 +1,9 @@
 //! Rigid motion. A body in the air flies like any other entity, and stops where it lands; those in contact go to
 //! the solver. Nothing is kept from one tick to the next but poses and velocities, which is all that a save holds.
+//!
+//! Every body first takes its whole free flight, so that the index holds the paths and two moving bodies are swept
+//! against each other. One that lands stops at the impact but keeps its velocity. The next tick finds it in contact,
+//! and the solver then works out the rebound.
 
 use glam::{DVec3, Vec2, Vec3};
 use reprise_geometry::{DT, Forces, Impact, Mover, Shape, gap, sweep, tolerance};
@@ -104,6 +108,9 @@ impl<'a> SweptBody<'a> {
     }
 
     /// Finds out whether it is in contact, and if not, where it lands.
+    ///
+    /// Within `slack` of an obstacle it is in contact, unless it is leaving. One that is still apart and closes by more
+    /// than `slack` in the tick is swept instead, so that it lands on the surface itself.
     fn classify(&mut self, slack: f64) {
         for (place, Obstacle { piece: Piece { mover: other, .. }, .. }) in self.obstacles.iter().enumerate() {
             reprise_guard::check_deadline();
@@ -137,6 +144,7 @@ impl Flight {
     }
 
     /// Takes the solver's result, less the jitter of a body at rest.
+    /// A result that is not finite is dropped in the same way, so that it never reaches the world.
     fn settle(&mut self, end: State, form: &Form) {
         let start = self.start;
         let reach = form.shape().map_or(0.0, Shape::reach);

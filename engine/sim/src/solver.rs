@@ -1,4 +1,7 @@
 //! One tick of rapier, in a world that is made for that tick alone. In 2D, bodies are prisms with z locked.
+//!
+//! Rapier's caches would be state that a save lacks. A new world, filled in an order that follows from ids, makes the
+//! result depend only on what a save holds. [`Solver::warm_start`] makes up for the impulses that this forgets.
 
 use glam::{DQuat, Quat, Vec3};
 use rapier3d::prelude::*;
@@ -81,6 +84,7 @@ pub(crate) struct Solver {
 impl Solver {
     pub fn new(is_3d: bool) -> Self {
         let mut world = PhysicsWorld::new();
+        // Each body has its own gravity, which it gets as a force.
         world.gravity = Vec3::ZERO;
         let parameters = &mut world.integration_parameters;
         parameters.dt = DT;
@@ -204,6 +208,7 @@ impl Solver {
             return State { frame: Frame { pos, rotation: rotation_of(body.rotation().as_dquat()) }, vel, angular_vel };
         }
         let turn: Quat = *body.rotation() * pose(start.frame).rotation.inverse();
+        // A turn by `a` about z has `z / w = tan(a / 2)`. Adding only the tick's turn keeps the angle from wrapping.
         let rotation = start.frame.rotation + Vec3::Z * 2.0 * libm::atanf(turn.z / turn.w);
         State { frame: Frame { pos: pos.with_z(start.frame.pos.z), rotation }, vel: vel.with_z(0.0), angular_vel }
     }
