@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Signal = NDArray[np.float64]
 Rng = np.random.Generator
 
+ROOT = Path(__file__).resolve().parents[3]
 RATE = 32_000
 TAU = 2 * np.pi
 SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
@@ -133,7 +134,7 @@ def kick() -> Signal:
 
 def write_ogg(package: str, seed: int, name: str, signal: Signal, peak: float, quality: int = 2) -> None:
     """Writes into the sound folder of a package, given by its path in the repository. The seed stands in for the stream's random serial number."""
-    folder = Path(__file__).resolve().parent.parent / package / "sound"
+    folder = ROOT / package / "sound"
     folder.mkdir(parents=True, exist_ok=True)
     samples = np.round(signal / np.abs(signal).max() * peak * 32767).astype("<i2")
     command = ["oggenc", "--quiet", "--raw", f"--raw-rate={RATE}", f"--raw-chan={signal.ndim}"]

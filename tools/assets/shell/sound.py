@@ -1,15 +1,26 @@
-#!/usr/bin/env python3
 """Synthesises the menus' effects and the launcher's music into scripts/shell/sound.
 
-Run `python3 tools/shell_sound.py`. It needs numpy and oggenc (vorbis-tools).
+Run `python3 -m tools.assets.shell.sound` from the repository's root.
+It needs numpy and oggenc (vorbis-tools).
 All randomness is seeded, so a second run writes the same files.
 """
 
 from functools import partial
 
 import numpy as np
-from broken_wings_music import Loop
-from synth import Rng, Signal, bell, decay, hertz, piano, sequence, sweep, write_ogg
+
+from tools.assets.audio.sequencer import Loop
+from tools.assets.audio.synth import (
+    Rng,
+    Signal,
+    bell,
+    decay,
+    hertz,
+    piano,
+    sequence,
+    sweep,
+    write_ogg,
+)
 
 SEED = 5
 MUSIC_PEAK = 0.45

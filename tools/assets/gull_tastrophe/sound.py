@@ -1,15 +1,16 @@
-#!/usr/bin/env python3
 """Synthesises every effect and music loop of Gull-Tastrophe into the game's sound folder.
 
-Run `python3 tools/gull_tastrophe_sound.py`. It needs numpy and oggenc (vorbis-tools).
+Run `python3 -m tools.assets.gull_tastrophe.sound` from the repository's root.
+It needs numpy and oggenc (vorbis-tools).
 All randomness is seeded, so a second run writes the same files.
 """
 
 from functools import partial
 
 import numpy as np
-from broken_wings_music import Loop
-from synth import (
+
+from tools.assets.audio.sequencer import Loop
+from tools.assets.audio.synth import (
     RATE,
     TAU,
     Rng,

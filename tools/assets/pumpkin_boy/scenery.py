@@ -4,9 +4,10 @@ import math
 import random
 
 from mathutils import Vector
-from pumpkin_boy_mesh import MATTE, Finish, Mesh, Paint, Triple, at, ramp
-from pumpkin_boy_props import FOLIAGE, LEAF, STONES, gourd
-from pumpkin_boy_rig import Key, animate_node
+
+from tools.assets.pumpkin_boy.mesh import MATTE, Finish, Mesh, Paint, Triple, at, ramp
+from tools.assets.pumpkin_boy.props import FOLIAGE, LEAF, STONES, gourd
+from tools.assets.pumpkin_boy.rig import Key, animate_node
 
 TIMBER = "#54362a"
 MOSS = "#5c7f3c"

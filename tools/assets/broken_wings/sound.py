@@ -1,15 +1,15 @@
-#!/usr/bin/env python3
 """Synthesises every effect and music loop of Broken Wings into the game's sound folder.
 
-Run `python3 tools/broken_wings_sound.py`. It needs numpy and oggenc (vorbis-tools).
+Run `python3 -m tools.assets.broken_wings.sound` from the repository's root.
+It needs numpy and oggenc (vorbis-tools).
 All randomness is seeded, so a second run writes the same files.
 """
 
 from functools import partial
 
 import numpy as np
-from broken_wings_music import TRACKS
-from synth import (
+
+from tools.assets.audio.synth import (
     Rng,
     Signal,
     band,
@@ -29,6 +29,7 @@ from synth import (
     tremolo,
     write_ogg,
 )
+from tools.assets.broken_wings.music import TRACKS
 
 SEED = 7
 

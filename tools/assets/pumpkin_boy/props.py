@@ -6,8 +6,9 @@ import random
 import bpy
 import numpy as np
 from mathutils import Matrix
-from pumpkin_boy_hero import pumpkin, stem
-from pumpkin_boy_mesh import MATTE, Finish, Mesh, Triple, at, map_faces, ramp
+
+from tools.assets.pumpkin_boy.hero import pumpkin, stem
+from tools.assets.pumpkin_boy.mesh import MATTE, Finish, Mesh, Triple, at, map_faces, ramp
 
 IRON = Finish("iron", 0.5, 0.2)
 IRON_PAINT = ramp("#45425e", "#77739a", 0, 2)

@@ -4,8 +4,18 @@ import math
 
 import bpy
 from mathutils import Vector
-from pumpkin_boy_mesh import IDENTITY, TO_BLENDER, Finish, Mesh, Outline, at, linear, ramp
-from pumpkin_boy_rig import Key, Pose, animate_bones, skin
+
+from tools.assets.pumpkin_boy.mesh import (
+    IDENTITY,
+    TO_BLENDER,
+    Finish,
+    Mesh,
+    Outline,
+    at,
+    linear,
+    ramp,
+)
+from tools.assets.pumpkin_boy.rig import Key, Pose, animate_bones, skin
 
 SIDES = {"left": 1, "right": -1}
 COAT = ramp("#2c6486", "#58a5bd", 0.25, 0.8)

@@ -1,6 +1,7 @@
 """Builds the models of Pumpkin Boy, and those in tests/models, and exports them as glTF.
 
-Run `blender -b -P tools/pumpkin_boy_models.py`. It is written for Blender 3.4 and needs numpy.
+Run `blender -b -P tools/assets/pumpkin_boy/models.py` from the repository's root.
+It is written for Blender 3.4 and needs numpy.
 All randomness is seeded, so a second run builds the same shapes.
 """
 
@@ -13,15 +14,12 @@ import bpy
 import numpy as np
 from mathutils import noise
 
-ROOT = Path(__file__).resolve().parent.parent
-# Blender does not put a script's folder on the path.
-sys.path.insert(0, str(ROOT / "tools"))
+ROOT = Path(__file__).resolve().parents[3]
+# Blender does not put the working folder on the path, as `python3 -m` does.
+sys.path.insert(0, str(ROOT))
 
-import pumpkin_boy_fixtures as fixtures
-import pumpkin_boy_hero as hero
-import pumpkin_boy_props as props
-import pumpkin_boy_scenery as scenery
-from pumpkin_boy_rig import FPS
+from tools.assets.pumpkin_boy import fixtures, hero, props, scenery
+from tools.assets.pumpkin_boy.rig import FPS
 
 SEED = 31
 GAME_FOLDER = ROOT / "content/games/pumpkin_boy/models"

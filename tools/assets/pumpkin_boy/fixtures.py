@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 from mathutils import Vector
-from pumpkin_boy_mesh import IDENTITY, Finish, Mesh, map_faces
-from pumpkin_boy_props import picture
-from pumpkin_boy_rig import Key, animate_bones, animate_node, skin
+
+from tools.assets.pumpkin_boy.mesh import IDENTITY, Finish, Mesh, map_faces
+from tools.assets.pumpkin_boy.props import picture
+from tools.assets.pumpkin_boy.rig import Key, animate_bones, animate_node, skin
 
 WHITE = "#ffffff"
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import bpy
 from mathutils import Euler, Vector
-from pumpkin_boy_mesh import TO_BLENDER, Triple
+
+from tools.assets.pumpkin_boy.mesh import TO_BLENDER, Triple
 
 FPS = 24
 
