@@ -11,6 +11,8 @@ Rng = np.random.Generator
 
 ROOT = Path(__file__).resolve().parents[3]
 RATE = 32_000
+# On oggenc's scale, from -1 to 10.
+MUSIC_QUALITY = 5
 TAU = 2 * np.pi
 SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 
@@ -138,7 +140,5 @@ def write_ogg(package: str, seed: int, name: str, signal: Signal, peak: float, q
     folder.mkdir(parents=True, exist_ok=True)
     samples = np.round(signal / np.abs(signal).max() * peak * 32767).astype("<i2")
     command = ["oggenc", "--quiet", "--raw", f"--raw-rate={RATE}", f"--raw-chan={signal.ndim}"]
-    # Music is most of the bytes that are built into the program, so it is kept lean.
-    quality = 0 if name.startswith("music") else quality
     command += [f"--quality={quality}", f"--serial={seed}", f"--output={folder / name}.ogg", "-"]
     subprocess.run(command, input=samples.tobytes(), check=True)

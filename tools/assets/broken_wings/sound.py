@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from tools.assets.audio.synth import (
+    MUSIC_QUALITY,
     Rng,
     Signal,
     band,
@@ -142,7 +143,8 @@ def main() -> None:
             signal = reverb(rng, signal, room, 0.4)
         encode(name, fade(band(signal, 30, 12000), 0.002, 0.03), peak, 3)
     for track in TRACKS:
-        encode(f"music_{track.__name__}", track(np.random.default_rng(SEED)), 0.7)
+        music = track(np.random.default_rng(SEED))
+        encode(f"music_{track.__name__}", music, 0.7, MUSIC_QUALITY)
 
 
 if __name__ == "__main__":

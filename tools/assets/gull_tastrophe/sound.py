@@ -11,6 +11,7 @@ import numpy as np
 
 from tools.assets.audio.sequencer import Loop
 from tools.assets.audio.synth import (
+    MUSIC_QUALITY,
     RATE,
     TAU,
     Rng,
@@ -162,7 +163,8 @@ def main() -> None:
     for name, (signal, peak) in effects(np.random.default_rng(SEED)).items():
         encode(name, fade(signal, 0.002, 0.02), peak, 3)
     for track in (promenade, chase, siege):
-        encode(f"music_{track.__name__}", track(np.random.default_rng(SEED)), 0.7)
+        music = track(np.random.default_rng(SEED))
+        encode(f"music_{track.__name__}", music, 0.7, MUSIC_QUALITY)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 
 from tools.assets.audio.sequencer import Loop
 from tools.assets.audio.synth import (
+    MUSIC_QUALITY,
     TAU,
     Rng,
     Signal,
@@ -112,7 +113,7 @@ def main() -> None:
     for name, (signal, peak) in effects(rng).items():
         echoing = reverb(rng, np.concatenate([signal, np.zeros_like(times(0.4))]), 0.5, 0.35)
         encode(name, fade(band(echoing, 30, 9000), 0.002, 0.03), GAIN * peak)
-    encode("music", music(rng), GAIN * 0.7)
+    encode("music", music(rng), GAIN * 0.7, MUSIC_QUALITY)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 
 from tools.assets.audio.sequencer import CHORDS, Instrument, render
 from tools.assets.audio.synth import (
+    MUSIC_QUALITY,
     RATE,
     TAU,
     Rng,
@@ -165,7 +166,7 @@ def main() -> None:
     for name, (signal, peak) in effects(rng).items():
         echoing = reverb(rng, np.concatenate([signal, np.zeros_like(times(0.3))]), 0.4, 0.25)
         encode(name, fade(band(echoing, 30, 9000), 0.002, 0.03), peak)
-    encode("music", music(rng), 0.6)
+    encode("music", music(rng), 0.6, MUSIC_QUALITY)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 
 from tools.assets.audio.sequencer import Loop
 from tools.assets.audio.synth import (
+    MUSIC_QUALITY,
     Rng,
     Signal,
     bell,
@@ -51,14 +52,14 @@ def music(rng: Rng) -> Signal:
         A4 C5 F5:2 | A5:1.5 G5:.5 F5:2 | D5 F5 G5 F5 | E5:2 G4:2"""
     loop.melody(piano, theme, 0.26)
     loop.melody(bell, theme, 0.05)
-    return np.asarray(loop.finish(0.6).mean(axis=1))
+    return loop.finish(0.6)
 
 
 def main() -> None:
     encode = partial(write_ogg, "scripts/shell", SEED)
     for name, (signal, peak) in effects().items():
         encode(name, signal, peak)
-    encode("music", music(np.random.default_rng(SEED)), MUSIC_PEAK)
+    encode("music", music(np.random.default_rng(SEED)), MUSIC_PEAK, MUSIC_QUALITY)
 
 
 if __name__ == "__main__":
