@@ -44,10 +44,7 @@ def main() -> None:
     for name, path in sources:
         text = path.read_text(errors="replace").strip()
         texts.setdefault(" ".join(text.split()), (text, {}))[1][name] = None
-    # Texts that are much alike come together, which lets the program hold them deflated in a third less room.
-    likeness = lambda words: (len(words) > 6000, words.lower().partition("permission is hereby")[2][:200], len(words))
-    first = {words for words, (_, names) in texts.items() if names.keys() & own.keys()}
-    for text, names in (texts[words] for words in sorted(texts, key=lambda it: (it not in first, likeness(it)))):
+    for text, names in texts.values():
         lines += ["", RULE, ", ".join(names), RULE, "", text]
     (ROOT / "THIRD-PARTY.txt").write_text("\n".join(lines) + "\n")
 

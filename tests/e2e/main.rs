@@ -6,6 +6,7 @@ mod export;
 mod games;
 #[cfg(target_os = "linux")]
 mod keeping;
+mod layout;
 #[cfg(target_os = "linux")]
 mod phone;
 mod scenery;

@@ -38,21 +38,73 @@ fn the_overlay_rewinds_and_replays_the_same_keys_under_new_code() {
     let mut game = screen.open("dev g");
     screen.wait_for_pixel(100, 200, [255, 0, 0]);
     screen.walk_right();
-    screen.xdotool("key F5 mousemove 6 347 sleep 0.1");
-    // The timeline's left end is tick 0. How high the bar stands depends on how its buttons wrap.
-    screen.until("tick 0", || {
-        (300..390).step_by(6).find(|y| screen.pixel(20, *y) == [70, 130, 200]).inspect(|y| {
-            screen.xdotool(&format!(
-                "mousemove 20 {y} sleep 0.1 mousedown 1 sleep 0.1 mousemove 0 {y} sleep 0.1 mouseup 1"
-            ))
-        });
-        screen.pixel(100, 200) == [255, 0, 0]
-    });
+    // The timeline lies under the game's 400 rows, and its left end is tick 0.
+    screen.xdotool("key F5 mousemove 400 415 sleep 0.2 mousedown 1 sleep 0.2 mousemove 0 415 sleep 0.2 mouseup 1");
+    screen.wait_for_pixel(100, 200, [255, 0, 0]);
     screen.desk.write("g/main.lua", GAME.replace("STRIDE = 1", "STRIDE = 7"));
     game.wait_for("reloaded");
     screen.xdotool("key F5");
     game.wait_for("presses 7");
     screen.wait_for_pixel(600, 200, [255, 0, 0]);
+}
+
+/// Types into the field of the inspector that is at that height, once it is there.
+fn type_over(screen: &Screen, y: usize, text: &str) {
+    screen.wait_for_pixel(770, y, [10, 10, 10]);
+    screen.xdotool(&format!("mousemove 770 {y} sleep 0.2 click 1"));
+    screen.until("the selected value", || (590..700).any(|x| screen.pixel(x, y) == [0, 92, 128]));
+    screen.xdotool(&format!("type {text}"));
+    screen.xdotool("key Return");
+}
+
+#[test]
+fn the_timeline_leaves_the_whole_game_in_sight() {
+    let screen = Screen::new();
+    screen.desk.write("g/main.lua", GAME.replace("view =", "background = '#0000ff', view ="));
+    let _game = screen.open("dev g");
+    for (x, y) in [(2, 2), (797, 397), (2, 397)] {
+        screen.wait_for_pixel(x, y, [0, 0, 255]);
+    }
+    screen.wait_for_pixel(797, 405, [27, 27, 27]);
+}
+
+#[test]
+fn the_console_completes_recalls_and_pastes() {
+    let screen = Screen::new();
+    screen.desk.write(
+        "g/main.lua",
+        format!("{GAME} counter = 0; function bump(by) counter += by; print(`at {{counter}}.`) end"),
+    );
+    let mut game = screen.open("dev g");
+    screen.wait_for_pixel(100, 200, [255, 0, 0]);
+    screen.xdotool("key F3 b u m Tab parenleft 1 parenright Return");
+    game.wait_for("at 1.");
+    screen.xdotool("key b u m Tab parenleft c o u Tab plus 9 parenright Return");
+    game.wait_for("at 11.");
+    screen.xdotool("key Up Up Return");
+    game.wait_for("at 12.");
+    // The comment would swallow the second call if the lines were run together.
+    screen.xdotool("key Up minus minus shift+Return ctrl+a ctrl+x sleep 1 key ctrl+v ctrl+v Return");
+    game.wait_for("at 14.");
+    // None of this has reached the game, which gets the keys back with Escape.
+    assert!(!game.seen.iter().any(|line| line.contains("presses")));
+    screen.xdotool("key Escape sleep 1 key Down");
+    game.wait_for("presses 1");
+}
+
+#[test]
+fn the_inspector_opens_a_nested_table_and_changes_it() {
+    let screen = Screen::new();
+    let more =
+        "on('start', function() dot.bag = { coins = 1 } end) on('draw', function() print(`coins {dot.bag.coins}`) end)";
+    screen.desk.write("g/main.lua", format!("{GAME} {more}"));
+    let mut game = screen.open("dev g");
+    screen.wait_for_pixel(100, 200, [255, 0, 0]);
+    screen.xdotool("key F5 mousemove 100 200 sleep 0.2 click 1");
+    screen.wait_for_pixel(770, 77, [10, 10, 10]);
+    screen.xdotool("mousemove 460 165 sleep 0.2 click 1 sleep 0.5");
+    type_over(&screen, 187, "42");
+    game.wait_for("coins 42");
 }
 
 #[test]
@@ -64,10 +116,8 @@ fn the_console_and_the_inspector_change_the_running_game() {
     screen.xdotool("key F3 sleep 0.2 type dot.pos=vec(7000,100)");
     screen.xdotool("key Left Left Left Left Left BackSpace Home Delete d Return");
     screen.wait_for_pixel(600, 100, [255, 0, 0]);
-    screen.xdotool(
-        "key F3 F5 mousemove 600 100 sleep 0.2 click 1 sleep 0.3 mousemove 700 60 click 1 sleep 0.2 type vec(300,60)",
-    );
-    screen.xdotool("key Return");
+    screen.xdotool("key F3 F5 mousemove 600 100 sleep 0.2 click 1");
+    type_over(&screen, 77, "vec(300,60)");
     screen.wait_for_pixel(300, 60, [255, 0, 0]);
     screen.xdotool("key F5 Down");
     game.wait_for("presses 1");

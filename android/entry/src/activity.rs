@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use jni::objects::{JObject, JString, JValue};
 use jni::refs::Global;
@@ -9,6 +10,7 @@ use jni::{Env, JavaVM, jni_sig, jni_str};
 use reprise_app::{Opening, Orientation, Platform};
 use reprise_packages::Problem;
 use reprise_runtime::{Cartridge, Home, Library};
+use reprise_system::{Disk, Threads};
 use winit::event_loop::EventLoop;
 use winit::platform::android::EventLoopBuilderExtAndroid;
 use winit::platform::android::activity::AndroidApp;
@@ -26,7 +28,10 @@ impl Activity {
                 calls(env, activity.as_ref())
             })
         });
-        called.inspect_err(|error| eprintln!("warning: a call of the activity failed: {error}")).unwrap_or_default()
+        if let Err(error) = &called {
+            eprintln!("warning: a call of the activity failed: {error}");
+        }
+        called.unwrap_or_default()
     }
 
     /// The game that the app was exported for, if it was.
@@ -40,9 +45,9 @@ impl Activity {
 
     fn play(self, events: EventLoop<()>) -> Result<bool, Problem> {
         let home = self.0.internal_data_path().ok_or_else(|| Problem::new("the app has no data folder"))?;
-        let library = Library::new(Home(home), self.cartridge()?);
-        reprise_script::lead_cores();
-        reprise_app::run(events, Box::new(self), library, Opening::Launcher(false))
+        let library = Library::new(Home::new(Disk, home), self.cartridge()?);
+        Threads::install();
+        reprise_desktop::run(events, Rc::new(self), library, Opening::Launcher(false))
     }
 }
 
@@ -68,9 +73,10 @@ impl Platform for Activity {
     fn take_picked(&self) -> Option<PathBuf> {
         self.call(|env, it| {
             let path = env.call_method(it, jni_str!("takePicked"), jni_sig!("()Ljava/lang/String;"), &[])?.l()?;
-            (!path.is_null())
-                .then(|| env.cast_local::<JString>(path)?.try_to_string(env).map(PathBuf::from))
-                .transpose()
+            if path.is_null() {
+                return Ok(None);
+            }
+            Ok(Some(env.cast_local::<JString>(path)?.try_to_string(env)?.into()))
         })
     }
 

@@ -1,24 +1,23 @@
 //! Sound effects and music. With no device, everything here does nothing.
 
 use std::io::Cursor;
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use kira::backend::cpal::cpal::ErrorKind;
 use kira::sound::FromFileError;
 use kira::sound::static_sound::StaticSoundData;
 use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
-use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
+use kira::track::MainTrackHandle;
+use kira::{Decibels, Tween};
+use reprise_guard::guarded;
 use reprise_packages::Problem;
 use reprise_scene::{Asset, Cue, Music, Stage};
 use rustc_hash::FxHashMap;
 
+use crate::host::Speaker;
+
 /// An effect is decoded whole, so a larger file must be played as music.
 const MAX_EFFECT_BYTES: usize = 16 << 20;
 const MAX_EFFECT_FRAMES: usize = 64_000_000;
-
-/// With no device, one is looked for this often.
-const RETRY: Duration = Duration::from_secs(3);
 
 struct Playing {
     hash: u64,
@@ -27,12 +26,8 @@ struct Playing {
     handle: Option<StreamingSoundHandle<FromFileError>>,
 }
 
-#[derive(Default)]
 pub(crate) struct Audio {
-    manager: Option<AudioManager>,
-    /// A device can take long to open, so another thread does that.
-    opening: Option<JoinHandle<Option<AudioManager>>>,
-    last_try: Option<Instant>,
+    speaker: Box<dyn Speaker>,
     /// By the hash of the file; `None` if it cannot be decoded.
     effects: FxHashMap<u64, Option<StaticSoundData>>,
     music: Option<Playing>,
@@ -53,10 +48,6 @@ fn unplayable(sound: &Asset, cause: impl std::fmt::Display) -> Problem {
     Problem::new(format!("the sound cannot be played: {cause}")).in_file(package, path)
 }
 
-fn guarded<T>(decode: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-    reprise_guard::catch(decode).unwrap_or_else(|stop| Err(stop.to_string()))
-}
-
 fn open_stream(bytes: &[u8]) -> Result<StreamingSoundData<FromFileError>, String> {
     StreamingSoundData::from_cursor(Cursor::new(bytes.to_vec())).map_err(|error| error.to_string())
 }
@@ -69,90 +60,87 @@ fn decode_effect(bytes: &[u8]) -> Result<StaticSoundData, String> {
     StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(|error| error.to_string())
 }
 
-fn open_device() -> Option<AudioManager> {
-    // ALSA would write a page of complaints to standard error for each try.
-    #[cfg(target_os = "linux")]
-    let _complaints = alsa::Output::local_error_handler();
-    AudioManager::new(AudioManagerSettings::default()).ok()
+fn start_loop(
+    track: &mut MainTrackHandle,
+    sound: &Asset,
+    volume: f32,
+    fade: f32,
+) -> Result<StreamingSoundHandle<FromFileError>, String> {
+    let stream = guarded(|| open_stream(sound.as_ref()))?;
+    track
+        .play(stream.loop_region(..).volume(decibels(volume)).fade_in_tween(over(fade)))
+        .map_err(|error| error.to_string())
+}
+
+/// What has been made of a sound, or `None` and one more problem.
+fn or_report<T>(made: Result<T, String>, sound: &Asset, problems: &mut Vec<Problem>) -> Option<T> {
+    if let Err(cause) = &made {
+        problems.push(unplayable(sound, cause));
+    }
+    made.ok()
 }
 
 impl Audio {
+    pub fn new(speaker: Box<dyn Speaker>) -> Self {
+        Self { speaker, effects: FxHashMap::default(), music: None, problems: Vec::new() }
+    }
+
     /// Opens a device if there is none, or if the last one has gone.
     pub fn keep_open(&mut self) {
-        let errors = self.manager.as_mut().map(|it| std::iter::from_fn(|| it.backend_mut().pop_error()));
-        let is_loss = |kind| matches!(kind, ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
-        // kira tries one other device by itself, but if there is none just then, it stays silent for good.
-        if errors.is_some_and(|mut errors| errors.any(|error| is_loss(error.kind()))) {
-            self.close();
-        }
-        if let Some(thread) = self.opening.take_if(|thread| thread.is_finished()) {
-            self.manager = thread.join().ok().flatten();
-        }
-        if self.manager.is_none() && self.opening.is_none() && self.last_try.is_none_or(|it| it.elapsed() > RETRY) {
-            (self.opening, self.last_try) = (Some(std::thread::spawn(open_device)), Some(Instant::now()));
+        let has_gone = self.speaker.keep_open();
+        if has_gone {
+            self.stop_music(0.0);
         }
     }
 
     /// Falls silent, and gives the device up.
     pub fn close(&mut self) {
-        self.set_music(None, 0.0);
-        // kira may take half a second to end its stream.
-        if let Some(mut manager) = self.manager.take() {
-            manager.main_track().set_volume(Decibels::SILENCE, over(0.0));
-        }
-        (self.opening, self.last_try) = (None, None);
-    }
-
-    #[cfg(test)]
-    pub fn is_open(&self) -> bool {
-        self.manager.is_some()
+        self.stop_music(0.0);
+        self.speaker.close();
     }
 
     /// Plays the sounds that a stage has cued.
     pub fn play(&mut self, stage: &mut Stage, volume: f32) {
-        stage.cues.drain(..).for_each(|cue| self.play_cue(&cue, volume));
+        for cue in stage.cues.drain(..) {
+            self.play_cue(&cue, volume);
+        }
     }
 
     fn play_cue(&mut self, cue: &Cue, volume: f32) {
-        let Some(manager) = self.manager.as_mut().filter(|_| volume > 0.0) else { return };
-        let effect = self.effects.entry(cue.sound.hash).or_insert_with(|| {
-            let decoded = guarded(|| decode_effect(cue.sound.as_ref()));
-            decoded.map_err(|cause| self.problems.push(unplayable(&cue.sound, cause))).ok()
-        });
-        if let Some(effect) = effect {
+        let Some(track) = self.speaker.track().filter(|_| volume > 0.0) else { return };
+        let decode = || or_report(guarded(|| decode_effect(cue.sound.as_ref())), &cue.sound, &mut self.problems);
+        if let Some(effect) = self.effects.entry(cue.sound.hash).or_insert_with(decode) {
+            let effect =
+                effect.volume(decibels(cue.volume * volume)).playback_rate(f64::from(cue.pitch)).panning(cue.pan);
             // With every voice busy, one more is not missed.
-            manager
-                .play(effect.volume(decibels(cue.volume * volume)).playback_rate(f64::from(cue.pitch)).panning(cue.pan))
-                .ok();
+            track.play(effect).ok();
+        }
+    }
+
+    fn stop_music(&mut self, fade: f32) {
+        if let Some(mut handle) = self.music.take().and_then(|playing| playing.handle) {
+            handle.stop(over(fade));
         }
     }
 
     /// Brings what is looping into line with what should be.
     pub fn set_music(&mut self, wanted: Option<Music>, volume: f32) {
-        let Some(manager) = &mut self.manager else { return };
         let Music { sound, volume: own, fade } = wanted.unwrap_or(Music { sound: None, volume: 0.0, fade: 0.0 });
         let volume = volume * own;
-        let old = self.music.take_if(|playing| sound.as_ref().is_none_or(|sound| sound.hash != playing.hash));
-        if let Some(mut handle) = old.and_then(|old| old.handle) {
-            handle.stop(over(fade));
+        if self.music.as_ref().map(|playing| playing.hash) != sound.as_ref().map(|sound| sound.hash) {
+            self.stop_music(fade);
         }
-        let Some(sound) = sound else { return };
-        let playing = self.music.get_or_insert_with(|| {
-            let stream = guarded(|| open_stream(sound.as_ref()));
-            let started = stream.and_then(|stream| {
-                manager
-                    .play(stream.loop_region(..).volume(decibels(volume)).fade_in_tween(over(fade)))
-                    .map_err(|error| error.to_string())
-            });
-            Playing {
-                hash: sound.hash,
-                volume,
-                handle: started.map_err(|cause| self.problems.push(unplayable(&sound, cause))).ok(),
+        let (Some(sound), Some(track)) = (sound, self.speaker.track()) else { return };
+        match &mut self.music {
+            None => {
+                let handle = or_report(start_loop(track, &sound, volume, fade), &sound, &mut self.problems);
+                self.music = Some(Playing { hash: sound.hash, volume, handle });
             }
-        });
-        if let Some(handle) = playing.handle.as_mut().filter(|_| playing.volume != volume) {
-            handle.set_volume(decibels(volume), over(0.2));
-            playing.volume = volume;
+            Some(Playing { volume: current, handle: Some(handle), .. }) if *current != volume => {
+                handle.set_volume(decibels(volume), over(0.2));
+                *current = volume;
+            }
+            Some(_) => {}
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use reprise_render::Letterbox;
-use reprise_script::{Action, Control, Device, Input};
+use reprise_vm::{Action, Control, Device, Input};
 use rustc_hash::FxHashMap;
 
 use crate::touch::Fingers;
@@ -59,6 +59,19 @@ impl Holds {
         Vec2::new(right - left, down - up).try_normalize()
     }
 
+    /// Notes that a tick has seen each control's next press or release.
+    fn end_tick(&mut self) {
+        for hold in self.0.values_mut() {
+            if hold.owes_release {
+                hold.owes_release = false;
+            } else if hold.unseen > 0 {
+                hold.unseen -= 1;
+                hold.owes_release = hold.unseen > 0 || !hold.is_down;
+            }
+        }
+        self.0.retain(|_, hold| hold.is_down || hold.owes_release || hold.unseen > 0);
+    }
+
     /// Whether there is a press or a release that no tick has seen.
     pub fn has_news(&self) -> bool {
         self.0.values().any(|hold| hold.unseen > 0 || hold.owes_release)
@@ -109,15 +122,11 @@ impl Devices {
                 .filter_map(|control| self.holds.control(*control))
                 .chain(action.cross.and_then(|keys| self.holds.cross(keys)))
                 .chain(self.holds.get(Source::Button(index)));
-            pushes.reduce(|sum, push| sum + push).inspect(|sum| input.hold(&action.name, sum.clamp_length_max(1.0)));
-        }
-        self.holds.0.retain(|_, hold| {
-            if !std::mem::take(&mut hold.owes_release) && hold.unseen > 0 {
-                hold.unseen -= 1;
-                hold.owes_release = hold.unseen > 0 || !hold.is_down;
+            if let Some(sum) = pushes.reduce(|sum, push| sum + push) {
+                input.hold(&action.name, sum.clamp_length_max(1.0));
             }
-            hold.is_down || hold.owes_release || hold.unseen > 0
-        });
+        }
+        self.holds.end_tick();
         input
     }
 }
@@ -125,9 +134,9 @@ impl Devices {
 #[cfg(test)]
 mod tests {
     use glam::{UVec2, vec2};
-    use winit::event::TouchPhase;
 
     use super::*;
+    use crate::event::TouchPhase;
 
     const WINDOW: UVec2 = UVec2::new(1000, 400);
 
@@ -152,7 +161,9 @@ mod tests {
     fn a_press_or_a_release_shorter_than_a_tick_is_seen() {
         let mut devices = Devices::default();
         let mut held_after = |changes: &[bool]| {
-            changes.iter().for_each(|is_down| devices.button(Control("space"), *is_down));
+            for is_down in changes {
+                devices.button(Control("space"), *is_down);
+            }
             sample(&mut devices).action("jump").is_some()
         };
         assert_eq!(
@@ -165,7 +176,9 @@ mod tests {
     fn taps_that_come_faster_than_ticks_each_count() {
         let mut devices = Devices::default();
         let mut held_after = |taps: usize| {
-            [true, false].repeat(taps).into_iter().for_each(|is_down| devices.button(Control("space"), is_down));
+            for is_down in [true, false].repeat(taps) {
+                devices.button(Control("space"), is_down);
+            }
             sample(&mut devices).action("jump").is_some()
         };
         assert_eq!([2, 0, 0, 1, 0, 0, 0].map(&mut held_after), [true, false, true, false, true, false, false]);
@@ -178,7 +191,9 @@ mod tests {
         assert_eq!(sample(&mut devices).action("move"), None);
         devices.stick("left_stick", vec2(0.0, 0.6));
         assert!(sample(&mut devices).action("move").unwrap().abs_diff_eq(vec2(0.0, 0.5), 1e-6));
-        ["d", "s"].into_iter().for_each(|key| devices.button(Control(key), true));
+        for key in ["d", "s"] {
+            devices.button(Control(key), true);
+        }
         assert!((sample(&mut devices).action("move").unwrap().length() - 1.0).abs() < 1e-6);
     }
 

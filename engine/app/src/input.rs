@@ -1,82 +1,103 @@
-//! What keys, the mouse, fingers and pads do to the window.
+//! What each event does.
 
-use gilrs::{Axis, Button, EventType, Gilrs};
-use glam::{Vec2, vec2};
-use reprise_script::{Control, Device};
-use winit::dpi::PhysicalPosition;
-use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
-use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
+use glam::Vec2;
+use reprise_vm::{Control, Device};
 
 use crate::app::App;
-use crate::keys;
+use crate::event::{Event, TouchPhase};
+use crate::session::Session;
 
 /// A stick that is pushed this far is in use, and can be bound.
 const FIRM_PUSH: f32 = 0.6;
+const LEFT_BUTTON: Control = Control("mouse_left");
 
 impl App {
+    /// Takes in something that has happened.
+    pub fn handle(&mut self, event: Event) {
+        self.wake();
+        let corner = self.corner.as_vec2();
+        match event {
+            Event::Button(control, is_down) if control == LEFT_BUTTON => self.click(is_down),
+            Event::Button(control, is_down) => self.button(control, is_down),
+            Event::Stick(control, tilt) => {
+                self.devices.stick(control.0, tilt);
+                if tilt.length() > FIRM_PUSH {
+                    self.announce(control);
+                }
+            }
+            Event::Pointer(pos) => self.move_mouse(pos - corner),
+            Event::Scroll(pixels) => self.tell_menu("scroll", pixels.into()),
+            Event::Touch(finger, phase, pos) => self.touch(finger, phase, pos - corner),
+            Event::Text(text) => self.tell_menu("text", text.into()),
+            Event::FunctionKey(number) => self.function_key(number),
+            Event::FullScreenKey => self.toggle_full_screen(),
+            Event::Back => self.back(),
+            Event::Interrupted => self.pause(),
+            Event::FocusLost => {
+                self.devices.release_all();
+                // A developer leaves the window all the time, to edit.
+                if self.session.as_ref().is_some_and(Session::is_normal_play) {
+                    self.pause();
+                }
+            }
+            Event::File(path) => self.take_file(&path),
+            Event::Resized { corner, size } => (self.corner, self.pixels) = (corner, size),
+            Event::Visible(true) => self.unhide(),
+            Event::Visible(false) => self.hide(),
+            Event::Redraw => self.is_stale = true,
+            Event::Quit => self.is_quitting = true,
+        }
+    }
+
     /// Notes what is in use. The menus hear of it too, in case they are waiting for a control to bind.
     fn announce(&mut self, control: Control) {
-        self.is_stale |= std::mem::replace(&mut self.devices.in_use, control.device()) != control.device();
+        self.is_stale |= self.devices.in_use != control.device();
+        self.devices.in_use = control.device();
         self.tell_menu("control", control.0.into());
     }
 
-    fn button(&mut self, control: Option<Control>, is_down: bool) {
-        control.inspect(|control| self.devices.button(*control, is_down));
-        control.filter(|_| is_down).inspect(|control| self.announce(*control));
-    }
-
-    pub fn poll_pads(&mut self, pads: &mut Gilrs) {
-        while let Some(event) = pads.next_event() {
-            match event.event {
-                EventType::ButtonPressed(Button::Start, _) => self.back(),
-                EventType::ButtonPressed(button, _) => self.button(keys::pad(button), true),
-                EventType::ButtonReleased(button, _) => self.button(keys::pad(button), false),
-                EventType::AxisChanged(axis, ..) => {
-                    let (name, [x, y]) = match axis {
-                        Axis::LeftStickX | Axis::LeftStickY => ("left_stick", [Axis::LeftStickX, Axis::LeftStickY]),
-                        Axis::RightStickX | Axis::RightStickY => {
-                            ("right_stick", [Axis::RightStickX, Axis::RightStickY])
-                        }
-                        _ => continue,
-                    };
-                    let tilt = vec2(pads.gamepad(event.id).value(x), -pads.gamepad(event.id).value(y));
-                    self.devices.stick(name, tilt);
-                    (tilt.length() > FIRM_PUSH).then(|| self.announce(Control(name)));
-                }
-                EventType::Disconnected => self.pause(),
-                _ => continue,
-            }
-            self.wake();
+    fn button(&mut self, control: Control, is_down: bool) {
+        self.devices.button(control, is_down);
+        if is_down {
+            self.announce(control);
         }
     }
 
-    fn key(&mut self, event: &KeyEvent) {
-        let (is_down, is_new) = (event.state.is_pressed(), event.state.is_pressed() && !event.repeat);
-        // Android's Back has no place on a keyboard.
-        if event.logical_key == Key::Named(NamedKey::BrowserBack) && is_new {
-            return self.back();
+    fn function_key(&mut self, number: u8) {
+        if let (Some(overlay), Some(session), false) = (&mut self.overlay, &mut self.session, self.is_menu_open) {
+            overlay.press(number, session.game());
+            self.obey_overlay();
         }
-        let PhysicalKey::Code(code) = event.physical_key else { return };
-        let is_typed = |text: &&str| is_down && (code == KeyCode::Backspace || !text.contains(char::is_control));
-        event.text.as_deref().filter(is_typed).inspect(|text| self.tell_menu("text", (*text).into()));
-        match code {
-            KeyCode::Escape if is_new => self.back(),
-            KeyCode::F11 if is_new => {
-                self.prefer("full_screen", &(!self.preferences.full_screen).into())
-                    .unwrap_or_else(|it| self.notices.warn(&it));
-                self.is_menu_open.then(|| self.show_menu(None));
-            }
-            _ if is_down && self.tool_key(code) => {}
-            _ if event.repeat => {}
-            _ => self.button(keys::key(code), is_down),
+    }
+
+    fn toggle_full_screen(&mut self) {
+        if let Err(problem) = self.prefer("full_screen", &(!self.preferences.full_screen).into()) {
+            self.notices.warn(&problem);
         }
+        if self.is_menu_open {
+            self.show_menu(None);
+        }
+    }
+
+    fn move_mouse(&mut self, pos: Vec2) {
+        self.devices.move_mouse(pos);
+        if self.devices.is_mouse_a_finger {
+            self.touch(0, TouchPhase::Moved, pos);
+        }
+        if self.devices.in_use == Device::Pad {
+            self.devices.in_use = Device::Keys;
+        }
+    }
+
+    fn is_on_pause_button(&self, pos: Vec2) -> bool {
+        !self.is_menu_open && self.devices.is_on_pause_button(pos, self.game_pixels().as_vec2())
     }
 
     fn touch(&mut self, finger: u64, phase: TouchPhase, pos: Vec2) {
-        let ((actions, place), window) = (self.listener(), self.pixels.as_vec2());
+        let ((actions, place), window) = (self.listener(), self.game_pixels().as_vec2());
         if phase == TouchPhase::Started {
             self.announce(Control("touch"));
-            if !self.is_menu_open && self.devices.is_on_pause_button(pos, window) {
+            if self.is_on_pause_button(pos) {
                 return self.pause();
             }
         } else if phase == TouchPhase::Cancelled {
@@ -85,46 +106,22 @@ impl App {
         self.devices.touch(finger, phase, pos, &actions, (place, window));
     }
 
-    fn click(&mut self, button: MouseButton, is_down: bool) {
-        let (pos, is_left) = (self.devices.pointer, button == MouseButton::Left);
-        if is_left && is_down && self.tool_click() {
-            return;
-        } else if is_left && self.devices.is_mouse_a_finger {
-            return self.touch(0, if is_down { TouchPhase::Started } else { TouchPhase::Ended }, pos);
-        } else if is_left
+    fn click(&mut self, is_down: bool) {
+        let (pos, (_, place)) = (self.devices.pointer, self.listener());
+        if let (Some(overlay), Some(session)) = (&mut self.overlay, &mut self.session)
             && is_down
             && !self.is_menu_open
-            && self.devices.is_on_pause_button(pos, self.pixels.as_vec2())
+            && overlay.is_picking(session.game())
         {
-            return self.pause();
-        }
-        let place = self.listener().1;
-        self.button(keys::mouse(button), is_down);
-        is_left.then(|| self.devices.drag_with_mouse(is_down, place));
-    }
-
-    pub fn input(&mut self, event: WindowEvent) {
-        let corner = self.corner.as_vec2();
-        let point = |position: PhysicalPosition<f64>| vec2(position.x as f32, position.y as f32) - corner;
-        match event {
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
-            WindowEvent::CursorMoved { position, .. } => {
-                self.devices.move_mouse(point(position));
-                self.devices.is_mouse_a_finger.then(|| self.touch(0, TouchPhase::Moved, point(position)));
-                if self.devices.in_use == Device::Pad {
-                    self.devices.in_use = Device::Keys;
-                }
-            }
-            WindowEvent::MouseInput { button, state, .. } => self.click(button, state.is_pressed()),
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => {
-                self.tell_menu("scroll", (-60.0 * f64::from(lines)).into())
-            }
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
-                self.tell_menu("scroll", (-by.y).into())
-            }
-            WindowEvent::Touch(touch) => self.touch(touch.id, touch.phase, point(touch.location)),
-            WindowEvent::DroppedFile(path) => self.take_file(&path),
-            _ => {}
+            overlay.pick(session.game(), pos, place);
+            self.obey_overlay();
+        } else if self.devices.is_mouse_a_finger {
+            self.touch(0, if is_down { TouchPhase::Started } else { TouchPhase::Ended }, pos);
+        } else if is_down && self.is_on_pause_button(pos) {
+            self.pause();
+        } else {
+            self.button(LEFT_BUTTON, is_down);
+            self.devices.drag_with_mouse(is_down, place);
         }
     }
 }

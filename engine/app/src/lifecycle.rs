@@ -1,48 +1,43 @@
 //! Going out of sight and coming back, in this process or in the next.
 
-use std::sync::Arc;
-
-use reprise_packages::{Package, Problem};
+use reprise_packages::Problem;
 use reprise_runtime::PUSHED;
 
 use crate::app::App;
-use crate::{Launch, Opening};
+use crate::launch::{Launch, Opening};
 
 /// In the data folder: the id of the game that was on show when a phone put the program away.
 const SUSPENDED: &str = "suspended";
 
 impl App {
     /// Pauses, saves and falls silent. After this, a kill loses nothing.
-    pub fn hide(&mut self) {
-        if std::mem::replace(&mut self.is_hidden, true) {
-            return;
-        }
+    pub(crate) fn hide(&mut self) {
+        self.is_hidden = true;
         self.audio.close();
         self.devices.release_all();
-        let is_in_earnest = self.session.as_ref().is_some_and(|session| session.is_in_earnest());
-        if is_in_earnest && !self.is_menu_open {
+        let is_normal_play = self.session.as_ref().is_some_and(|session| session.is_normal_play());
+        if is_normal_play && !self.is_menu_open {
             self.pause()
         } else {
             self.keep()
         }
-        if let Some(session) = self.session.as_mut().filter(|_| is_in_earnest && self.platform.is_phone()) {
-            self.library.home.write(SUSPENDED, session.id().as_bytes()).unwrap_or_else(|it| self.notices.warn(&it));
+        if let Some(session) = self.session.as_mut().filter(|_| is_normal_play && self.platform.is_phone())
+            && let Err(problem) = self.library.home.write(SUSPENDED, session.id().as_bytes())
+        {
+            self.notices.warn(&problem);
         }
     }
 
-    pub fn unhide(&mut self) {
-        if std::mem::take(&mut self.is_hidden) {
-            self.library.home.take_note(SUSPENDED);
-        }
-        self.is_stale = true;
-        self.wake();
+    pub(crate) fn unhide(&mut self) {
+        (self.is_hidden, self.is_stale) = (false, true);
+        self.library.home.take_note(SUSPENDED);
     }
 
     /// With nothing asked for: what a developer has pushed, the game that a kill cut short, or the usual start.
-    pub fn open_unasked(&mut self) -> Result<(), Problem> {
-        let suspended = self.library.home.take_note(SUSPENDED).filter(|id| self.library.home.save(id).exists());
+    pub(crate) fn open_unasked(&mut self) -> Result<(), Problem> {
+        let suspended = self.library.home.take_note(SUSPENDED).filter(|id| self.library.home.has_save(id));
         if let Some(ids) = self.library.home.take_note(&format!("{PUSHED}/launch")) {
-            let open = |id| Package::open(&self.library.home.path(format!("{PUSHED}/{id}.zip"))).map(Arc::new);
+            let open = |id| self.library.open(&self.library.home.path(format!("{PUSHED}/{id}.zip")));
             let packages = ids.split_whitespace().map(open).collect::<Result<Vec<_>, _>>()?;
             let (game, mods) = packages.split_first().ok_or_else(|| Problem::new("no game was pushed"))?;
             let program = self.library.program(game.clone(), mods, Default::default())?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use reprise_packages::{Package, Problem};
 use reprise_runtime::{Entry, Leaderboard, Recorded};
-use reprise_script::{Action, Device, Options, Plain, Program, Setting, Vm};
+use reprise_vm::{Action, Device, Options, Plain, Program, Setting, Vm};
 
 use crate::app::App;
 use crate::session::Session;
@@ -50,14 +50,20 @@ fn recorded(it: &Recorded) -> Plain {
 
 impl App {
     /// A game with the mods that are on.
-    pub fn program_for(&mut self, game: Arc<Package>, mut mods: Vec<Arc<Package>>) -> Result<Rc<Program>, Problem> {
+    pub(crate) fn program_for(
+        &mut self,
+        game: Arc<Package>,
+        mut mods: Vec<Arc<Package>>,
+    ) -> Result<Rc<Program>, Problem> {
         let enabled: Vec<String> = self.preferences.mods.iter().cloned().collect();
-        self.library.add_enabled(&game, &mut mods, &enabled).iter().for_each(|problem| self.notices.warn(problem));
+        for problem in self.library.add_enabled(&game, &mut mods, &enabled) {
+            self.notices.warn(&problem);
+        }
         self.library.program(game, &mods, self.preferences.choices())
     }
 
     /// The program of the game being played, or waiting to be continued.
-    pub fn program_in_use(&mut self) -> Option<Rc<Program>> {
+    pub(crate) fn program_in_use(&mut self) -> Option<Rc<Program>> {
         let playing = self
             .session
             .as_mut()
@@ -67,10 +73,12 @@ impl App {
     }
 
     /// The installed and bundled games, with the one in use in its own id's place.
-    pub fn games(&mut self) -> Vec<Arc<Package>> {
+    pub(crate) fn games(&mut self) -> Vec<Arc<Package>> {
         let (in_use, (all, problems)) =
             (self.program_in_use().map(|program| program.game().clone()), self.library.all());
-        problems.iter().for_each(|problem| self.notices.warn(problem));
+        for problem in &problems {
+            self.notices.warn(problem);
+        }
         let others = all
             .into_iter()
             .filter(|it| it.manifest.game.is_none() && in_use.as_ref().is_none_or(|game| game.id() != it.id()));
@@ -80,9 +88,9 @@ impl App {
     fn describe_mods(&mut self, game: &Arc<Package>) -> Vec<(&'static str, Plain)> {
         let in_use = self.program_in_use().filter(|program| program.game().id() == game.id());
         let program = in_use.map_or_else(|| self.program_for(game.clone(), Vec::new()), Ok);
-        let loaded = program.clone().and_then(|program| {
-            Vm::load(&program, &Rc::default(), Options::default()).map_err(|failure| failure.problem)
-        });
+        let loaded = program
+            .clone()
+            .and_then(|program| Vm::load(&program, &Rc::default(), Options::default()).map_err(|crash| crash.problem));
         let on: Vec<Arc<Package>> = program.map(|program| program.mods().to_vec()).unwrap_or_default();
         let mut mods = self.library.all().0;
         mods.retain(|it| {
@@ -125,7 +133,9 @@ impl App {
 
     fn describe_game(&mut self, game: &Arc<Package>) -> Plain {
         let (board, problem) = Leaderboard::read(&self.library.home, game.id());
-        problem.inspect(|problem| self.notices.warn(problem));
+        if let Some(problem) = problem {
+            self.notices.warn(&problem);
+        }
         let latest = self.session.as_ref().and_then(|session| session.entered.as_ref()).map(|entry| entry.key);
         let entry = |entry: &Entry| {
             Plain::record([
@@ -143,7 +153,7 @@ impl App {
             ("title", game.manifest.title.as_str().into()),
             ("description", game.manifest.description.as_str().into()),
             ("cover", cover(game).map(|(path, _)| path).into()),
-            ("can_continue", self.library.home.save(game.id()).exists().into()),
+            ("can_continue", self.library.home.has_save(game.id()).into()),
             ("scores", Plain::list(board.entries().iter().map(entry))),
         ];
         // Finding these out means loading the game, so it is done only for the one that the menus are about.
@@ -155,7 +165,7 @@ impl App {
     }
 
     /// `screen` is the one to go to, if any.
-    pub fn model(&mut self, screen: Option<&str>) -> Plain {
+    pub(crate) fn model(&mut self, screen: Option<&str>) -> Plain {
         let games = Plain::list(self.games().iter().map(|game| self.describe_game(game)));
         let replay = self.session.as_mut().and_then(|session| {
             let (pace, playback) = (session.pace, session.playback()?);

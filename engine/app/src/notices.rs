@@ -1,6 +1,6 @@
 //! What the window says over a game: passing notes, and the error that has stopped it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{Vec2, vec2, vec4};
 use reprise_packages::Problem;
@@ -21,8 +21,8 @@ pub(crate) enum Tone {
 
 #[derive(Default)]
 pub(crate) struct Notices {
-    /// Each with when it goes.
-    notes: Vec<(String, Tone, Instant)>,
+    /// Each with when it goes, which is counted from the first frame that it is in.
+    notes: Vec<(String, Tone, Option<Duration>)>,
 }
 
 impl Tone {
@@ -83,9 +83,8 @@ pub(crate) fn draw_progress(list: &mut DrawList, share: f32) {
 impl Notices {
     pub fn add(&mut self, tone: Tone, text: impl ToString) {
         let text: String = text.to_string().chars().take(1500).collect();
-        let until = Instant::now() + Duration::from_millis(1500 + 60 * text.len().min(200) as u64);
         self.notes.retain(|(other, ..)| *other != text);
-        self.notes.push((text, tone, until));
+        self.notes.push((text, tone, None));
         self.notes.drain(..self.notes.len().saturating_sub(MAX_NOTES));
     }
 
@@ -96,8 +95,13 @@ impl Notices {
     }
 
     /// Drops the notes whose time is up. Returns whether there were any.
-    pub fn expire(&mut self) -> bool {
-        self.notes.extract_if(.., |(.., until)| *until <= Instant::now()).count() > 0
+    pub fn expire(&mut self, now: Duration) -> bool {
+        let count = self.notes.len();
+        for (text, _, until) in self.notes.iter_mut().filter(|(.., until)| until.is_none()) {
+            *until = Some(now + Duration::from_millis(1500 + 60 * text.len().min(200) as u64));
+        }
+        self.notes.retain(|(.., until)| *until > Some(now));
+        self.notes.len() < count
     }
 
     /// `fault` comes with a line on what happens next. Over a menu, notes stand low, clear of its title.

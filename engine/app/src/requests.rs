@@ -4,16 +4,16 @@ use std::path::Path;
 use std::rc::Rc;
 
 use reprise_packages::Problem;
-use reprise_runtime::{Entry, Leaderboard, Playback, Replay, Save, Setup};
-use reprise_script::Plain;
+use reprise_runtime::{Entry, Leaderboard, LiveFiles, Playback, Replay, Save, Setup};
+use reprise_vm::Plain;
 
-use crate::Launch;
 use crate::app::App;
+use crate::launch::Launch;
 use crate::notices::Tone;
 use crate::session::{Session, new_seed};
 
 impl App {
-    pub fn grant(&mut self, request: &Plain) -> Result<(), Problem> {
+    pub(crate) fn grant(&mut self, request: &Plain) -> Result<(), Problem> {
         let text = |name: &str| request.field(name).text().unwrap_or_default();
         match text("action") {
             "choose" => self.chosen = Some(text("game").into()),
@@ -36,14 +36,18 @@ impl App {
             "bind" => self.bind(text("name"), request.field("controls"))?,
             "release" => self.devices.release_all(),
             "pace" => {
-                self.session.iter_mut().for_each(|it| it.pace = request.field("value").number().unwrap_or(1.0) as f32)
+                if let Some(session) = &mut self.session {
+                    session.pace = request.field("value").number().unwrap_or(1.0) as f32;
+                }
             }
             "seek" => {
                 let tick = request.field("tick").number().unwrap_or_default() as u32;
-                self.session.iter_mut().filter_map(Session::playback).for_each(|playback| playback.seek(tick));
+                if let Some(playback) = self.session.as_mut().and_then(Session::playback) {
+                    playback.seek(tick);
+                }
                 self.is_stale = true;
             }
-            "view" => return Replay::read(Path::new(text("path"))).and_then(|replay| self.watch(replay)),
+            "view" => return self.watch(Replay::read(self.library.storage(), Path::new(text("path")))?),
             "pick" => self.platform.pick_file(),
             "remove" => {
                 self.library.switch(&mut self.preferences, text("mod"), false)?;
@@ -70,16 +74,18 @@ impl App {
                     entry.score,
                     entry.key as u32
                 ));
-                board.replay(&entry)?.write(&path)?;
+                board.replay(&entry)?.write(self.library.storage(), &path)?;
                 self.notices.add(Tone::Plain, format!("Exported to {}", path.display()));
             }
             "import" => {
                 let folder = self.library.home.path("exchange");
-                let files: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path()).collect();
-                files.is_empty().then(|| {
-                    self.notices.add(Tone::Warning, format!("There is nothing to import in {}", folder.display()))
-                });
-                files.iter().for_each(|file| self.take_file(file));
+                let files = self.library.storage().list(&folder);
+                if files.is_empty() {
+                    self.notices.add(Tone::Warning, format!("There is nothing to import in {}", folder.display()));
+                }
+                for file in &files {
+                    self.take_file(file);
+                }
             }
             other => return Err(Problem::new(format!("the shell asked for \"{other}\""))),
         }
@@ -87,13 +93,14 @@ impl App {
         Ok(())
     }
 
-    pub fn launch_chosen(&mut self, from_save: bool) -> Result<(), Problem> {
+    pub(crate) fn launch_chosen(&mut self, from_save: bool) -> Result<(), Problem> {
         let id = self.chosen.clone().unwrap_or_default();
         let launch = match self.offered.clone().filter(|launch| launch.program.game().id() == id) {
             Some(launch) => launch,
             None => Launch::of(self.program_for(self.library.by_id(&id)?, Vec::new())?),
         };
-        let save = from_save.then(|| Save::read(&self.library.home.save(&id), &id)).transpose()?;
+        let home = &self.library.home;
+        let save = if from_save { Some(Save::read(home.storage(), &home.save(&id), &id)?) } else { None };
         self.play(launch, save)
     }
 
@@ -101,7 +108,9 @@ impl App {
     fn bind(&mut self, action: &str, controls: &Plain) -> Result<(), Problem> {
         let own = self.preferences.bindings.entry(self.chosen.clone().unwrap_or_default()).or_default();
         match controls.text() {
-            Some(names) => drop(own.insert(action.into(), names.split_whitespace().map(String::from).collect())),
+            Some(names) => {
+                own.insert(action.into(), names.split_whitespace().map(String::from).collect());
+            }
             None => own.retain(|name, _| name != action && !action.is_empty()),
         }
         self.preferences.bindings.retain(|_, own| !own.is_empty());
@@ -111,15 +120,16 @@ impl App {
         self.preferences.write(&self.library.home)
     }
 
-    pub fn prefer(&mut self, name: &str, value: &Plain) -> Result<(), Problem> {
+    pub(crate) fn prefer(&mut self, name: &str, value: &Plain) -> Result<(), Problem> {
         let (it, flag) = (&mut self.preferences, *value == Plain::Bool(true));
         match name {
             "full_screen" => it.full_screen = flag,
             "ghost" => it.ghost = flag,
             "name" => it.name = value.text().unwrap_or_default().into(),
             _ => {
-                let named = it.levels().into_iter().filter(|(known, ..)| *known == name);
-                named.for_each(|(_, level, _)| *level = value.number().unwrap_or(*level));
+                if let Some((_, level, _)) = it.levels().into_iter().find(|(known, ..)| *known == name) {
+                    *level = value.number().unwrap_or(*level);
+                }
                 it.keep_in_range();
             }
         }
@@ -153,7 +163,9 @@ impl App {
         }
         if let Some(session) = &mut self.session {
             session.mod_errors.clear();
-            session.files = session.files.take().map(|_| reprise_runtime::LiveFiles::new(&program)).transpose()?;
+            if session.files.is_some() {
+                session.files = Some(LiveFiles::new(&self.library.home, &program)?);
+            }
             session.game().reload(program);
             session.summon_ghost(&self.library, &self.preferences);
         }
@@ -174,28 +186,29 @@ impl App {
         Ok(())
     }
 
-    pub fn show_replay(&mut self, playback: Playback) {
+    pub(crate) fn show_replay(&mut self, playback: Playback) {
         self.notices.add(Tone::Plain, "Replay. Pause it to skip, hurry or leave.");
-        playback
-            .changes
-            .iter()
-            .for_each(|change| self.notices.add(Tone::Warning, format!("Since this replay was made, {change}.")));
+        for change in &playback.changes {
+            self.notices.add(Tone::Warning, format!("Since this replay was made, {change}."));
+        }
         if let Some(change) = &playback.change_of_rules {
             self.notices.add(Tone::Plain, format!("Note: {change}."));
         }
-        self.begin(Session::watch(playback.into()));
+        self.begin(Session::watch(playback.into(), self.clock.clone()));
     }
 
     fn import(&mut self, path: &Path) -> Result<(), Problem> {
-        let outcome = Leaderboard::import(&self.library, &Replay::read(path)?, || {});
+        let replay = Replay::read(self.library.storage(), path)?;
+        let outcome = Leaderboard::import(&self.library, &replay, self.clock.date(), || {});
         self.notices.add(Tone::Plain, outcome.map_err(|problem| problem.in_file("", &path.display().to_string()))?);
         Ok(())
     }
 
     /// A replay goes on the leaderboard; anything else is installed.
-    pub fn take_file(&mut self, path: &Path) {
-        self.import_or_install(path).unwrap_or_else(|problem| self.notices.warn(&problem));
-        self.wake();
+    pub(crate) fn take_file(&mut self, path: &Path) {
+        if let Err(problem) = self.import_or_install(path) {
+            self.notices.warn(&problem);
+        }
     }
 
     fn import_or_install(&mut self, path: &Path) -> Result<(), Problem> {

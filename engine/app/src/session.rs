@@ -2,16 +2,18 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::rc::Rc;
+use std::time::Duration;
 
 use reprise_packages::Problem;
 use reprise_runtime::{
-    Entry, Game, Leaderboard, Library, LiveFiles, OnError, Playback, Preferences, Replay, Report, Save, Setup, Start,
-    Stores, Verdict,
+    Entry, Game, Home, Leaderboard, Library, LiveFiles, OnError, Playback, Preferences, Replay, Report, Save, Setup,
+    Start, Stores, Verdict,
 };
-use reprise_script::{Input, Store};
+use reprise_vm::{Input, Store};
 
-use crate::Launch;
+use crate::host::Clock;
+use crate::launch::Launch;
 use crate::notices::{Notices, Tone};
 
 /// A ghost that has to catch up does so at this many ticks a tick.
@@ -26,6 +28,7 @@ enum Run {
 
 pub(crate) struct Session {
     run: Run,
+    clock: Rc<dyn Clock>,
     pub files: Option<LiveFiles>,
     ghost: Option<Playback>,
     /// Whether this run has been dealt with as a finished one.
@@ -35,7 +38,7 @@ pub(crate) struct Session {
     /// What has gone wrong with each mod that was switched off for it.
     pub mod_errors: Vec<Problem>,
     /// When the first tick since the last save was played.
-    unsaved_since: Option<Instant>,
+    unsaved_since: Option<Duration>,
     drawings: u8,
     /// How fast a replay plays.
     pub pace: f32,
@@ -46,9 +49,10 @@ pub(crate) fn new_seed() -> u64 {
 }
 
 impl Session {
-    fn new(run: Run, files: Option<LiveFiles>) -> Self {
+    fn new(run: Run, files: Option<LiveFiles>, clock: Rc<dyn Clock>) -> Self {
         Self {
             run,
+            clock,
             files,
             ghost: None,
             is_finished: false,
@@ -61,24 +65,31 @@ impl Session {
     }
 
     /// Starts a game, or goes on from a save. `stores` are those of the game and of all its mods.
-    pub fn play(launch: Launch, save: Option<Save>, stores: Store) -> Result<Self, Problem> {
-        let (program, files) =
-            (launch.program.clone(), launch.is_dev.then(|| LiveFiles::new(&launch.program)).transpose()?);
+    pub fn play(
+        launch: Launch,
+        save: Option<Save>,
+        stores: Store,
+        home: &Home,
+        clock: Rc<dyn Clock>,
+    ) -> Result<Self, Problem> {
+        let program = launch.program.clone();
+        let files = if launch.is_dev { Some(LiveFiles::new(home, &program)?) } else { None };
         let setup =
             Setup { on_error: if launch.is_dev { OnError::Wait } else { OnError::SwitchOff }, ..Setup::default() };
         let Some(save) = save else {
             let (seed, value) = (launch.seed.unwrap_or_else(new_seed), launch.start.clone().unwrap_or_default());
             let game = Game::with_stores(program, Start::Fresh { seed, value, store: Store::new() }, setup, stores);
-            return Ok(Self::new(Run::Played(Box::new(game), launch), files));
+            return Ok(Self::new(Run::Played(Box::new(game), launch), files, clock));
         };
-        let mut session = Self::new(Run::Played(Box::new(save.resume(program, setup, Some(stores))), launch), files);
+        let mut session =
+            Self::new(Run::Played(Box::new(save.resume(program, setup, Some(stores))), launch), files, clock);
         // Such a run was ranked before it was saved.
         session.is_finished = session.is_resumable();
         Ok(session)
     }
 
-    pub fn watch(playback: Box<Playback>) -> Self {
-        Self::new(Run::Watched(playback), None)
+    pub fn watch(playback: Box<Playback>, clock: Rc<dyn Clock>) -> Self {
+        Self::new(Run::Watched(playback), None, clock)
     }
 
     pub fn game(&mut self) -> &mut Game {
@@ -97,8 +108,8 @@ impl Session {
         self.game().program().game().id().into()
     }
 
-    pub fn is_in_earnest(&self) -> bool {
-        self.launch().is_some_and(|launch| launch.is_in_earnest())
+    pub fn is_normal_play(&self) -> bool {
+        self.launch().is_some_and(|launch| launch.is_normal_play())
     }
 
     pub fn is_replay_over(&self) -> bool {
@@ -112,13 +123,13 @@ impl Session {
 
     pub fn poll_files(&mut self) -> bool {
         let (Run::Played(game, _), Some(files)) = (&mut self.run, &mut self.files) else { return false };
-        files.poll(game)
+        files.poll(self.clock.now(), game)
     }
 
     /// Takes the best run on the leaderboard, with these mods and settings and unchanged code, as the ghost.
     pub fn summon_ghost(&mut self, library: &Library, preferences: &Preferences) {
         let is_wanted = preferences.ghost
-            && self.is_in_earnest()
+            && self.is_normal_play()
             && self.game().vm().is_some_and(|vm| vm.settings().ghost.is_some());
         let program = self.game().program().clone();
         let settings = self.game().vm().map(|vm| vm.chosen_settings()).unwrap_or_default();
@@ -130,7 +141,7 @@ impl Session {
             Some(Playback::new(board.replay(best).ok()?, program.clone(), Setup::default()))
                 .filter(|ghost| ghost.changes.is_empty())
         };
-        self.ghost = is_wanted.then(summon).flatten();
+        self.ghost = if is_wanted { summon() } else { None };
     }
 
     pub fn step(&mut self, input: Input) {
@@ -140,13 +151,15 @@ impl Session {
                 let input = launch.bot.as_ref().map_or(Some(input), |bot| game.ask_bot(bot, launch.seed.unwrap_or(0)));
                 if let Some(input) = input {
                     game.step(input);
-                    self.unsaved_since.get_or_insert_with(Instant::now);
+                    self.unsaved_since.get_or_insert(self.clock.now());
                 }
             }
         }
         let now = self.game().now();
         if let Some(ghost) = &mut self.ghost {
-            (ghost.game.now()..now).take(GHOST_PACE as usize).for_each(|_| ghost.step());
+            for _ in 0..now.saturating_sub(ghost.game.now()).min(GHOST_PACE) {
+                ghost.step();
+            }
             ghost.game.take_reports();
         }
         self.ghost.take_if(|ghost| ghost.is_over() || ghost.verdict != Verdict::Faithful);
@@ -156,13 +169,13 @@ impl Session {
         self.game().draw();
         self.drawings = self.drawings.saturating_add(1);
         // The first frame needs every core.
-        (self.drawings == 2).then(|| self.game().preload());
+        if self.drawings == 2 {
+            self.game().preload();
+        }
         let (stage, now) = (self.game().stage().clone(), self.game().now());
-        self.ghost
-            .as_mut()
-            .and_then(|ghost| ghost.game.vm())
-            .filter(|vm| vm.now() == now)
-            .inspect(|vm| vm.draw_ghost(&mut stage.borrow_mut()));
+        if let Some(vm) = self.ghost.as_mut().and_then(|ghost| ghost.game.vm()).filter(|vm| vm.now() == now) {
+            vm.draw_ghost(&mut stage.borrow_mut());
+        }
     }
 
     /// Acts on what the game has to tell. Returns what it printed.
@@ -175,25 +188,32 @@ impl Session {
     ) -> Vec<String> {
         let mut printed = Vec::new();
         for report in self.game().take_reports() {
-            report.notice().inspect(|notice| eprintln!("{notice}"));
+            if let Some(notice) = report.notice() {
+                eprintln!("{notice}");
+            }
             match report {
-                // A closed pipe is no reason to stop a game.
-                Report::Print(line) => printed.extend(writeln!(std::io::stdout(), "{line}").map(|()| line)),
+                Report::Print(line) => {
+                    // A closed pipe is no reason to stop a game.
+                    writeln!(std::io::stdout(), "{line}").ok();
+                    printed.push(line);
+                }
                 Report::Warning(problem) => notices.add(Tone::Warning, problem),
                 Report::Error(problem, replay) => self.note_error(library, problem, replay, notices),
                 Report::ModOff(id) => notices.add(Tone::Error, format!("The mod {id} is switched off.")),
-                Report::Reloaded => self.files.iter().for_each(|_| notices.add(Tone::Plain, "Reloaded")),
+                Report::Reloaded if self.files.is_some() => notices.add(Tone::Plain, "Reloaded"),
                 Report::StoreChanged(changes) if self.launch().is_some() => stores.note(&self.id(), changes),
                 Report::Restarted => {
                     self.is_finished = false;
                     self.summon_ghost(library, preferences);
                 }
-                Report::StoreChanged(_) | Report::Request(_) => {}
+                Report::Reloaded | Report::StoreChanged(_) | Report::Request(_) => {}
             }
         }
         if !self.is_finished && self.game().vm().is_some_and(|vm| vm.finish().is_some()) {
             self.is_finished = true;
-            self.finish(library, preferences, notices).unwrap_or_else(|problem| notices.warn(&problem));
+            if let Err(problem) = self.finish(library, preferences, notices) {
+                notices.warn(&problem);
+            }
         }
         printed
     }
@@ -214,7 +234,7 @@ impl Session {
     }
 
     fn finish(&mut self, library: &Library, preferences: &Preferences, notices: &mut Notices) -> Result<(), Problem> {
-        if !self.is_in_earnest() {
+        if !self.is_normal_play() {
             return Ok(());
         }
         let (id, hash) = (self.id(), self.game().program().game().hash);
@@ -236,14 +256,14 @@ impl Session {
             return Ok(());
         }
         let (mut board, problem) = Leaderboard::read(&library.home, &id);
-        problem.inspect(|problem| notices.warn(problem));
-        self.entered = board.enter(replay, &preferences.name)?;
-        self.entered.as_ref().inspect(|entry| {
-            notices.add(
-                Tone::Plain,
-                format!("Rank {} for {}. The leaderboard is in the pause menu.", board.rank(entry), entry.name),
-            )
-        });
+        if let Some(problem) = problem {
+            notices.warn(&problem);
+        }
+        self.entered = board.enter(replay, &preferences.name, self.clock.date())?;
+        if let Some(entry) = &self.entered {
+            let note = format!("Rank {} for {}. The leaderboard is in the pause menu.", board.rank(entry), entry.name);
+            notices.add(Tone::Plain, note);
+        }
         Ok(())
     }
 
@@ -253,7 +273,7 @@ impl Session {
 
     /// Whether the player has a run that Continue could load.
     fn is_worth_saving(&mut self) -> bool {
-        self.is_in_earnest() && self.game().now() > 0 && (!self.is_finished || self.is_resumable())
+        self.is_normal_play() && self.game().now() > 0 && (!self.is_finished || self.is_resumable())
     }
 
     /// Whether to restart would end a run that could have gone on.
@@ -262,7 +282,7 @@ impl Session {
     }
 
     pub fn is_save_due(&self) -> bool {
-        self.unsaved_since.is_some_and(|since| since.elapsed() >= SAVE_PERIOD)
+        self.unsaved_since.is_some_and(|since| self.clock.now() - since >= SAVE_PERIOD)
     }
 
     fn save(&mut self, library: &Library, notices: &mut Notices) {
@@ -276,7 +296,7 @@ impl Session {
             Ok(None) => {}
             Err(problem) => {
                 notices.warn(&problem);
-                self.unsaved_since = Some(Instant::now());
+                self.unsaved_since = Some(self.clock.now());
             }
         }
     }

@@ -8,7 +8,7 @@ use glam::Vec2;
 use reprise_packages::{Package, Problem};
 use reprise_runtime::Library;
 use reprise_scene::Stage;
-use reprise_script::{Device, Failure, Input, Options, Plain, Vm};
+use reprise_vm::{Crash, Device, Input, Options, Plain, Vm};
 
 pub(crate) struct Shell {
     pub vm: Vm,
@@ -27,13 +27,13 @@ pub(crate) fn cover(game: &Package) -> Option<(String, &str)> {
     Some((format!("covers/{}/{own}", game.id()), own))
 }
 
-fn problem(failure: Failure) -> Problem {
-    failure.problem
+fn problem(crash: Crash) -> Problem {
+    crash.problem
 }
 
 impl Shell {
     pub fn new(library: &Library, games: &[Arc<Package>]) -> Result<Self, Problem> {
-        let mut package = Arc::unwrap_or_clone(Library::script("shell")?);
+        let mut package = Arc::unwrap_or_clone(library.script("shell")?);
         package
             .files
             .extend(games.iter().filter_map(|game| cover(game).map(|(path, own)| (path, game.files[own].clone()))));

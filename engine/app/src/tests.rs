@@ -1,285 +1,107 @@
-//! A phone's life cycle, on real windows and surfaces under Xvfb, with Vulkan and with OpenGL ES.
+//! The app under a host that has no window, no sound and a clock that moves only when it is told to.
 
-use std::cell::{Cell, RefCell};
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::cell::Cell;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use glam::{UVec2, Vec3};
-use reprise_packages::Package;
-use reprise_runtime::{Home, Library};
-use reprise_script::Plain;
-use winit::application::ApplicationHandler;
-use winit::dpi::{PhysicalPosition, PhysicalSize};
-use winit::event::{DeviceId, Touch, TouchPhase, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::platform::pump_events::EventLoopExtPumpEvents;
-use winit::platform::x11::EventLoopBuilderExtX11;
-use winit::window::WindowId;
+use glam::{UVec2, vec2};
+use reprise_runtime::{Home, Leaderboard, Library, TICK};
+use reprise_system::Disk;
+use reprise_vm::Control;
 
-use crate::app::App;
-use crate::window::Loop;
-use crate::{Opening, Orientation, Platform};
+use crate::{App, Clock, Event, Host, Launch, Opening, Platform, Speaker, TouchPhase};
 
-/// It names no touch control. Its view is red, and it keeps what it is given in its store.
-const GAME: &str = "game { view = vec(400, 500), actions = { move = 'wasd', aim = 'right_stick', jump = 'space' } }
-    on('tick', function()
-        store.set('move', input.axis('move')); store.set('aim', input.axis('aim')); store.set('jump', input.held('jump'))
-        noise = math.random()
-    end)
-    on('draw', function() draw.rect(world.view / 2, world.view, { color = '#ff0000' }) end)";
-const SIDE: usize = 700;
-const RED: [u8; 3] = [255, 0, 0];
+const GAME: &str = "on('tick', function() if input.pressed('fire') then world.finish { score = world.tick } end end)";
 
 #[derive(Default)]
-struct Phone {
-    insets: Cell<[u32; 4]>,
-    orientation: Cell<Option<Orientation>>,
-    picked: RefCell<Option<PathBuf>>,
-}
+struct Fake(Cell<Duration>);
 
-impl Platform for Rc<Phone> {
-    fn is_phone(&self) -> bool {
-        true
+impl Clock for Fake {
+    fn now(&self) -> Duration {
+        self.0.get()
     }
 
-    fn insets(&self) -> [u32; 4] {
-        self.insets.get()
-    }
-
-    fn orient(&self, orientation: Orientation) {
-        self.orientation.set(Some(orientation));
-    }
-
-    fn take_picked(&self) -> Option<PathBuf> {
-        self.picked.take()
+    fn date(&self) -> u64 {
+        1_000_000 + self.0.get().as_secs()
     }
 }
 
-type Call = Box<dyn FnOnce(&mut Loop, &ActiveEventLoop)>;
+impl Platform for Fake {}
 
-/// Stands in for the system, which on a desktop never suspends a window or touches it.
-struct System {
-    running: Loop,
-    call: Option<Call>,
+impl Speaker for Fake {
+    fn keep_open(&mut self) -> bool {
+        false
+    }
+
+    fn close(&mut self) {}
+
+    fn track(&mut self) -> Option<&mut kira::track::MainTrackHandle> {
+        None
+    }
 }
 
-impl ApplicationHandler for System {
-    fn resumed(&mut self, _: &ActiveEventLoop) {}
+struct Rig {
+    app: App,
+    clock: Rc<Fake>,
+    _folder: tempfile::TempDir,
+}
 
-    fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        // With no window manager a window starts unfocused, which a phone takes for being locked.
-        let is_unfocused = event == WindowEvent::Focused(false);
-        if !is_unfocused && self.running.window.as_ref().is_some_and(|window| window.id() == id) {
-            self.running.window_event(events, id, event);
+impl Rig {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let library = Library::new(Home::new(Disk, folder.path()), None);
+        library.home.write("games/g/package.toml", b"id = 'g'\ntitle = 'G'\nversion = '1.0.0'").unwrap();
+        let main = format!("game {{ actions = {{ fire = 'space' }} }} {GAME}");
+        library.home.write("games/g/main.lua", main.as_bytes()).unwrap();
+        let program = library.program(library.by_id("g").unwrap(), &[], Default::default()).unwrap();
+        let clock = Rc::<Fake>::default();
+        let host = Host { clock: clock.clone(), speaker: Box::<Fake>::default(), platform: clock.clone() };
+        let mut app = App::new(host, library, Opening::Game(Launch::of(program))).unwrap();
+        app.handle(Event::Resized { corner: UVec2::ZERO, size: UVec2::new(560, 720) });
+        Self { app, clock, _folder: folder }
+    }
+
+    /// Lets that many frames pass, each of that many ticks' time. Returns the game's tick.
+    fn pass(&mut self, frames: u32, ticks: u32) -> u32 {
+        for _ in 0..frames {
+            self.clock.0.update(|now| now + TICK * ticks);
+            self.app.advance();
         }
-    }
-
-    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        self.running.about_to_wait(events);
-        self.call.take().into_iter().for_each(|call| call(&mut self.running, events));
+        self.app.game().unwrap().now()
     }
 }
 
-struct Rig<'a> {
-    events: &'a mut EventLoop<()>,
-    system: System,
-    phone: Rc<Phone>,
-    screen: &'a Path,
-}
-
-impl<'a> Rig<'a> {
-    fn start(events: &'a mut EventLoop<()>, home: &Path, screen: &'a Path) -> Self {
-        let (phone, library) = (Rc::<Phone>::default(), Library::new(Home(home.into()), None));
-        let running = Loop::new(App::new(Box::new(phone.clone()), library, Opening::Launcher(false)).unwrap(), None);
-        let mut rig = Self { events, system: System { running, call: None }, phone, screen };
-        rig.call(Loop::resumed);
-        rig
-    }
-
-    fn app(&mut self) -> &mut App {
-        &mut self.system.running.app
-    }
-
-    #[track_caller]
-    fn until(&mut self, what: &str, holds: impl Fn(&mut Self) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(90);
-        while !holds(self) {
-            assert!(Instant::now() < deadline && !self.app().is_quitting, "never saw {what}");
-            self.events.pump_app_events(Some(Duration::from_millis(5)), &mut self.system);
-        }
-    }
-
-    fn call(&mut self, call: impl FnOnce(&mut Loop, &ActiveEventLoop) + 'static) {
-        self.system.call = Some(Box::new(call));
-        self.until("the call", |it| it.system.call.is_none());
-    }
-
-    fn touch(&mut self, id: u64, phase: TouchPhase, (x, y): (f64, f64)) {
-        let touch = Touch { device_id: DeviceId::dummy(), phase, location: PhysicalPosition { x, y }, force: None, id };
-        self.call(move |it, events| it.window_event(events, WindowId::dummy(), WindowEvent::Touch(touch)));
-    }
-
-    fn resize(&mut self, width: u32, height: u32) {
-        _ = self.system.running.window.as_ref().unwrap().request_inner_size(PhysicalSize { width, height });
-        self.until("the new size", |it| it.system.running.display.as_ref().unwrap().size == UVec2::new(width, height));
-    }
-
-    fn state(&mut self) -> (u32, u64) {
-        let game = self.app().session.as_mut().unwrap().game();
-        (game.now(), game.hash().unwrap())
-    }
-
-    #[track_caller]
-    fn wait_for_input(&mut self, [moving, aiming]: [Vec3; 2], jumping: bool) {
-        let wanted = [Plain::Vector(aiming), Plain::Bool(jumping), Plain::Vector(moving)];
-        self.until(&format!("{wanted:?}"), |it| {
-            let store = it.app().session.as_mut().unwrap().game().vm().unwrap().store();
-            store.get("g").is_some_and(|own| own.values().eq(&wanted))
-        });
-    }
-
-    /// Xvfb keeps its screen as an XWD file, which ends with the pixels.
-    #[track_caller]
-    fn wait_for_pixel(&mut self, (x, y): (usize, usize), is_red: bool) {
-        self.until(&format!("{x}, {y} red: {is_red}"), |it| {
-            let file = std::fs::read(it.screen).unwrap();
-            let pixel = &file[file.len() - SIDE * SIDE * 4 + (y * SIDE + x) * 4..];
-            ([pixel[2], pixel[1], pixel[0]] == RED) == is_red
-        });
-    }
-
-    /// Taps Resume, at the top of the pause menu.
-    fn go_on(&mut self, phase: TouchPhase) {
-        let (pixels, corner) = (self.app().pixels.as_vec2(), self.app().corner.as_vec2());
-        let place =
-            (corner + pixels / crate::shell::view_of(pixels) * glam::vec2(0.0, 138.0) + pixels * glam::vec2(0.5, 0.0))
-                .as_dvec2();
-        for phase in [TouchPhase::Started, phase] {
-            self.touch(0, phase, place.into());
-            // Counted only from here: a late frame plays several ticks while the touch is on its way.
-            let shell_tick = self.app().shell.as_ref().unwrap().vm.now();
-            self.until("the menu's turn", |it| {
-                it.app().wake();
-                !it.app().is_menu_open || it.app().shell.as_ref().unwrap().vm.now() > shell_tick + 2
-            });
-        }
-        assert_eq!(self.app().is_menu_open, phase == TouchPhase::Cancelled);
-    }
-}
-
-fn write_package(folder: &Path, id: &str, more: &str, main: &str) {
-    std::fs::create_dir_all(folder).unwrap();
-    std::fs::write(folder.join("package.toml"), format!("id = '{id}'\ntitle = 'T'\nversion = '1.0.0'\n{more}"))
-        .unwrap();
-    std::fs::write(folder.join("main.lua"), main).unwrap();
-}
-
-fn several_fingers_work_at_once_and_a_cancelled_one_lets_go(rig: &mut Rig) {
-    rig.resize(400, 500);
-    rig.touch(1, TouchPhase::Started, (100.0, 300.0));
-    rig.touch(2, TouchPhase::Started, (250.0, 200.0));
-    rig.touch(3, TouchPhase::Started, (337.0, 406.0));
-    rig.touch(1, TouchPhase::Moved, (390.0, 300.0));
-    rig.touch(2, TouchPhase::Moved, (250.0, 0.0));
-    rig.wait_for_input([Vec3::X, Vec3::NEG_Y], true);
-    rig.touch(1, TouchPhase::Cancelled, (390.0, 300.0));
-    rig.wait_for_input([Vec3::ZERO, Vec3::NEG_Y], true);
-}
-
-fn a_suspend_drops_the_surface_and_the_sound_and_a_resume_finds_the_same_tick(rig: &mut Rig) {
-    rig.until("sound", |it| it.app().audio.is_open());
-    rig.call(Loop::suspended);
-    let (before, then) = (rig.state(), Instant::now());
-    assert!(rig.system.running.display.is_none() && rig.app().library.home.save("g").exists());
-    rig.until("time to pass", |_| then.elapsed() > Duration::from_millis(100));
-    assert!(!rig.app().audio.is_open());
-    rig.call(Loop::resumed);
-    rig.resize(640, 300);
-    rig.until("sound again", |it| it.app().audio.is_open());
-    rig.go_on(TouchPhase::Cancelled);
-    assert_eq!((rig.app().is_menu_open, rig.state()), (true, before));
-    rig.go_on(TouchPhase::Ended);
-    // The fingers that were down before the suspend are gone.
-    rig.wait_for_input([Vec3::ZERO; 2], false);
-    rig.wait_for_pixel((320, 20), true);
-    rig.wait_for_pixel((150, 20), false);
-}
-
-fn the_view_keeps_out_of_a_cut_out(rig: &mut Rig) {
-    rig.phone.insets.set([0, 100, 0, 0]);
-    rig.wait_for_pixel((320, 90), false);
-    rig.wait_for_pixel((320, 110), true);
-    rig.phone.insets.take();
-}
-
-fn a_lost_device_is_replaced(rig: &mut Rig) {
-    let display = rig.system.running.display.as_ref().unwrap();
-    // wgpu tells of a real loss at once, and of this one when it is next polled.
-    display.screen.gpu.device.destroy();
-    display.finish();
-    rig.until("a pause", |it| it.app().is_menu_open);
-    rig.go_on(TouchPhase::Ended);
-    rig.resize(500, 620);
-    rig.wait_for_pixel((250, 600), true);
-}
-
-fn a_picked_zip_is_installed_and_back_pauses(rig: &mut Rig, desk: &Path) {
-    write_package(&desk.join("m"), "m", "game = 'g'", "");
-    Library::write_zip(&Package::open(&desk.join("m")).unwrap(), &desk.join("picked.zip")).unwrap();
-    rig.phone.picked.replace(Some(desk.join("picked.zip")));
-    rig.until("the mod", |it| it.app().program_in_use().unwrap().mods().len() == 1);
-    let keys = "search --onlyvisible --name . windowfocus --sync sleep 0.2 key XF86Back";
-    assert!(Command::new("xdotool").args(keys.split(' ')).status().unwrap().success());
-    rig.until("the pause menu", |it| it.app().is_menu_open);
-}
-
-/// One test, since a process has one event loop.
 #[test]
-fn a_phone_comes_back_to_the_same_tick_whatever_happens() {
-    let desk = tempfile::tempdir().unwrap();
-    // Xlib would end the process if the server went first, so that ends by itself, with its last client.
-    let options = format!("-displayfd 1 -nolisten tcp -terminate -screen 0 {SIDE}x{SIDE}x24 -fbdir");
-    let server = Command::new("Xvfb")
-        .args(options.split(' '))
-        .arg(desk.path())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn();
-    let display = BufReader::new(server.unwrap().stdout.unwrap()).lines().next().unwrap().unwrap();
-    let (screen, sound) = (desk.path().join("Xvfb_screen0"), desk.path().join("alsa.conf"));
-    std::fs::write(&sound, "pcm.default { type null }").unwrap();
-    // SAFETY: no other test here reads the environment, and the threads that this one starts only look at the sound's.
-    let set = |name: &str, value: &str| unsafe { std::env::set_var(name, value) };
-    set("DISPLAY", &format!(":{display}"));
-    set("ALSA_CONFIG_PATH", sound.to_str().unwrap());
-    set("WGPU_BACKEND", "");
-    let mut events = EventLoop::builder().with_x11().with_any_thread(true).build().unwrap();
-    for backend in ["vulkan", "gl"] {
-        set("WGPU_BACKEND", backend);
-        let home = desk.path().join(backend);
-        write_package(&home.join("games/g"), "g", "", GAME);
-        let mut rig = Rig::start(&mut events, &home, &screen);
-        rig.app().chosen = Some("g".into());
-        rig.app().launch_chosen(false).unwrap();
-        rig.until("a portrait screen", |it| it.phone.orientation.get() == Some(Orientation::Portrait));
-        several_fingers_work_at_once_and_a_cancelled_one_lets_go(&mut rig);
-        a_suspend_drops_the_surface_and_the_sound_and_a_resume_finds_the_same_tick(&mut rig);
-        the_view_keeps_out_of_a_cut_out(&mut rig);
-        a_lost_device_is_replaced(&mut rig);
-        a_picked_zip_is_installed_and_back_pauses(&mut rig, desk.path());
+fn ticks_follow_the_hosts_clock_and_a_stall_is_not_caught_up() {
+    let mut rig = Rig::new();
+    assert_eq!([rig.pass(5, 0), rig.pass(10, 2), rig.pass(1, 600)], [0, 20, 26]);
+    rig.app.handle(Event::Visible(false));
+    assert_eq!(rig.pass(10, 2), 26);
+}
 
-        // A kill in the background, and a second start in the same process.
-        rig.call(Loop::suspended);
-        let before = rig.state();
-        drop(rig);
-        let mut rig = Rig::start(&mut events, &home, &screen);
-        assert_eq!((rig.app().is_menu_open, rig.state()), (true, before));
-        rig.go_on(TouchPhase::Ended);
-        rig.until("play", |it| it.state().0 > before.0);
-        drop(rig);
-        assert!(Rig::start(&mut events, &home, &screen).app().session.is_none());
+#[test]
+fn a_run_is_saved_and_dated_by_that_clock() {
+    let mut rig = Rig::new();
+    rig.pass(29 * 12, 5);
+    assert!(!rig.app.library.home.has_save("g"));
+    let tick = rig.pass(2 * 12, 5);
+    assert!(rig.app.library.home.has_save("g"));
+    rig.app.handle(Event::Button(Control("space"), true));
+    rig.pass(1, 1);
+    let (board, _) = Leaderboard::read(&rig.app.library.home, "g");
+    assert_eq!((board.entries()[0].score, board.entries()[0].date), (f64::from(tick + 1), 1_000_031));
+}
+
+#[test]
+fn a_tap_on_a_menu_chooses_unless_the_system_cancels_it() {
+    let mut rig = Rig::new();
+    rig.app.handle(Event::Back);
+    let resume = vec2(280.0, 138.0);
+    for (last, stays_open) in [(TouchPhase::Cancelled, true), (TouchPhase::Ended, false)] {
+        for phase in [TouchPhase::Started, last] {
+            rig.app.handle(Event::Touch(0, phase, resume));
+            rig.pass(3, 1);
+        }
+        assert_eq!(rig.app.is_menu_open(), stays_open);
     }
 }

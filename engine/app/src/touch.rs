@@ -3,10 +3,10 @@
 use glam::{Vec2, vec2};
 use reprise_render::Letterbox;
 use reprise_scene::{Align, Brush, Color, DrawList, Face, Lettering, Spot};
-use reprise_script::{Action, Control, Device, THUMB};
-use winit::event::TouchPhase;
+use reprise_vm::{Action, Control, Device, THUMB};
 
 use crate::devices::{Devices, Holds, Source};
+use crate::event::TouchPhase;
 
 /// Shares of the window's shorter side.
 const STICK_REACH: f32 = 0.12;
@@ -80,10 +80,9 @@ impl Devices {
     }
 
     fn lift(&mut self, finger: u64) {
-        self.fingers
-            .grips
-            .extract_if(.., |grip| grip.finger == finger)
-            .for_each(|grip| push(&mut self.holds, grip.source, None));
+        for grip in self.fingers.grips.extract_if(.., |grip| grip.finger == finger) {
+            push(&mut self.holds, grip.source, None);
+        }
     }
 
     pub fn touch(

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reprise_packages::{Problem, read_toml};
 use reprise_runtime::Library;
-use reprise_script::{Choices, Native, Options, Plain, Program, Vm};
+use reprise_vm::{Choices, Native, Options, Plain, Program, Vm};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -159,7 +159,9 @@ impl Packages {
             (library.find(&self.package)?, self.mods.iter().map(|name| library.find(name)).collect::<Result<_, _>>()?);
         let id = package.id().to_string();
         let (game, mut mods) = library.with_needs(package, named)?;
-        library.add_enabled(&game, &mut mods, enabled).into_iter().for_each(|problem| eprintln!("warning: {problem}"));
+        for problem in library.add_enabled(&game, &mut mods, enabled) {
+            eprintln!("warning: {problem}");
+        }
         let mut given = Vec::new();
         for setting in &self.settings {
             let parts = setting.split_once('=').and_then(|(name, value)| Some((name.split_once('.')?, value)));

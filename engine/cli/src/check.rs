@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use reprise_packages::Problem;
 use reprise_runtime::Library;
-use reprise_script::{Failure, Options, Plain, Program, Vm};
+use reprise_vm::{Crash, Options, Plain, Program, Vm, check_files};
 
 use crate::arguments::Packages;
 use crate::outcome::{Outcome, Status, progress, say};
@@ -16,10 +16,10 @@ pub fn check(library: &Library, packages: &Packages) -> Outcome {
             let checked: Vec<_> =
                 program.packages()[1..].iter().filter(|it| it.id() == id || it.manifest.game.is_some()).collect();
             let bar = progress(Some(checked.iter().map(|package| package.files.len() as u64).sum()), "files");
-            errors.extend(checked.iter().flat_map(|package| program.check_files(package, || bar.inc(1))));
+            errors.extend(checked.iter().flat_map(|package| check_files(&program, package, || bar.inc(1))));
             let ids: Vec<&str> = checked.iter().map(|package| package.id()).collect();
-            if let Err(failure) = check_loaded(&program, &ids, &mut errors, &mut warnings) {
-                errors.push(failure.problem);
+            if let Err(crash) = check_loaded(&program, &ids, &mut errors, &mut warnings) {
+                errors.push(crash.problem);
             }
         }
         // A mistake in a manifest is one of those that this command looks for.
@@ -32,8 +32,12 @@ pub fn check(library: &Library, packages: &Packages) -> Outcome {
     }
     errors.sort_by_key(|it| (it.package.clone(), it.file.clone(), it.line, it.message.clone()));
     errors.dedup_by(|a, b| a.place() == b.place() && a.message == b.message);
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    errors.iter().for_each(|error| eprintln!("error: {error}"));
+    for warning in &warnings {
+        eprintln!("warning: {warning}");
+    }
+    for error in &errors {
+        eprintln!("error: {error}");
+    }
     let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
     say(format!("{}, {}", count(errors.len(), "error"), count(warnings.len(), "warning")));
     Ok(Status::failing_if(!errors.is_empty()))
@@ -44,7 +48,7 @@ fn check_loaded(
     ids: &[&str],
     errors: &mut Vec<Problem>,
     warnings: &mut Vec<Problem>,
-) -> Result<(), Failure> {
+) -> Result<(), Crash> {
     let mut vm = Vm::load(program, &Rc::default(), Options { careful: true, ..Options::default() })?;
     for id in ids {
         errors.extend(vm.check(id)?);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use reprise_packages::Problem;
 use reprise_runtime::{Cartridge, Library, licences};
-use reprise_script::{Options, Vm};
+use reprise_vm::{Options, Vm};
 
 use crate::arguments::Export;
 use crate::mods::without_products;
@@ -21,8 +21,8 @@ pub fn export(library: &Library, arguments: &Export) -> Outcome {
         return Err(Problem::new(format!("{} is a mod, not a game", game.id())).help(help));
     }
     let program = library.program(game.clone(), &packages[1..], Default::default())?;
-    if let Err(failure) = Vm::load(&program, &Rc::default(), Options::default()) {
-        eprintln!("error: {}", failure.problem);
+    if let Err(crash) = Vm::load(&program, &Rc::default(), Options::default()) {
+        eprintln!("error: {}", crash.problem);
         return Ok(Status::Failure);
     }
     let cartridge = Cartridge { packages };
@@ -37,7 +37,7 @@ pub fn export(library: &Library, arguments: &Export) -> Outcome {
     if path.canonicalize().is_ok_and(|path| runtime.canonicalize().is_ok_and(|runtime| runtime == path)) {
         return Err(Problem::new(format!("{} is the program that it would be made from", path.display())));
     }
-    note_copy(&path, cartridge.write_program(&runtime, &path)?);
+    note_copy(&path, cartridge.write_program(library.storage(), &runtime, &path)?);
     let notice = path.with_file_name(format!("{}-licences.txt", game.id()));
     let unwritable = |error| Problem::new(format!("cannot write {}: {error}", path.display()));
     make_runnable(&path).and_then(|()| std::fs::write(&notice, licences())).map_err(unwritable)?;

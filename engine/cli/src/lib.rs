@@ -1,5 +1,7 @@
 //! The commands.
 
+#![forbid(unsafe_code)]
+
 mod arguments;
 mod check;
 mod export;
@@ -19,14 +21,31 @@ mod test;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use reprise_packages::Problem;
 use reprise_runtime::{Cartridge, Home, Library};
+use reprise_system::{Disk, Threads, data_folder};
 
 use crate::arguments::{Arguments, Command};
 use crate::outcome::{Outcome, Status, say};
 
+/// The game that this program was exported with, if it was. One that may be run but not read has none.
+fn own_cartridge() -> Result<Option<Cartridge>, Problem> {
+    let Ok(path) = std::env::current_exe() else { return Ok(None) };
+    let Ok(program) = std::fs::File::open(&path) else { return Ok(None) };
+    Cartridge::in_program(program)
+        .map_err(|problem| Problem::new(&problem.message).in_file("", &path.display().to_string()))
+}
+
+fn open_library() -> Result<Library, Problem> {
+    let cartridge = own_cartridge()?;
+    let game = cartridge.as_ref().and_then(|it| it.packages.first()).map(|game| game.id());
+    let mut library = Library::new(Home::new(Disk, data_folder(game)), cartridge);
+    library.scripts = std::env::var_os("REPRISE_SCRIPTS").map(Into::into);
+    Ok(library)
+}
+
 fn obey(arguments: Arguments) -> Outcome {
-    let cartridge = Cartridge::own()?;
-    let library = Library::new(Home::find(cartridge.as_ref()), cartridge);
+    let library = open_library()?;
     let print = |text: &str| {
         say(text.trim_end());
         Ok(Status::Success)
@@ -57,7 +76,8 @@ fn obey(arguments: Arguments) -> Outcome {
 /// Runs the command line.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    reprise_script::lead_cores();
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or("off"));
+    Threads::install();
     let status = obey(arguments).unwrap_or_else(|problem| {
         eprintln!("error: {problem}");
         Status::WrongCall

@@ -11,15 +11,17 @@ use crate::outcome::{Outcome, Status, note_copy, say};
 
 pub fn mods(library: &Library, action: &Mods) -> Outcome {
     let (mut preferences, problem) = Preferences::read(&library.home);
-    problem.inspect(|problem| eprintln!("warning: {problem}"));
+    if let Some(problem) = problem {
+        eprintln!("warning: {problem}");
+    }
     let before = preferences.mods.clone();
     match action {
         Mods::List { game } => list(library, &preferences, game.as_deref())?,
         Mods::Install { path } => {
             let package = library.install(path)?;
             say(format!("installed {} {}", package.id(), package.manifest.version));
-            if let Some(Err(problem)) =
-                package.manifest.game.is_some().then(|| library.switch(&mut preferences, package.id(), true))
+            if package.manifest.game.is_some()
+                && let Err(problem) = library.switch(&mut preferences, package.id(), true)
             {
                 eprintln!("warning: {} stays off: {problem}", package.id());
             }
@@ -31,12 +33,19 @@ pub fn mods(library: &Library, action: &Mods) -> Outcome {
         }
         Mods::Enable { id } => library.switch(&mut preferences, id, true)?,
         Mods::Disable { id } if before.contains(id) => library.switch(&mut preferences, id, false)?,
-        Mods::Disable { id } => drop(library.by_id(id)?),
+        Mods::Disable { id } => {
+            // It is off already, if there is such a mod.
+            library.by_id(id)?;
+        }
     }
     if preferences.mods != before {
         preferences.write(&library.home)?;
-        preferences.mods.difference(&before).for_each(|id| say(format!("{id} is on")));
-        before.difference(&preferences.mods).for_each(|id| say(format!("{id} is off")));
+        for id in preferences.mods.difference(&before) {
+            say(format!("{id} is on"));
+        }
+        for id in before.difference(&preferences.mods) {
+            say(format!("{id} is off"));
+        }
     }
     Ok(Status::Success)
 }
@@ -44,7 +53,9 @@ pub fn mods(library: &Library, action: &Mods) -> Outcome {
 fn list(library: &Library, preferences: &Preferences, game: Option<&str>) -> Result<(), Problem> {
     let game = game.map(|name| library.find(name)).transpose()?;
     let (packages, problems) = library.all();
-    problems.iter().for_each(|problem| eprintln!("warning: {problem}"));
+    for problem in &problems {
+        eprintln!("warning: {problem}");
+    }
     let mut rows = vec![["MOD", "VERSION", "GAME", "STATE", "FROM", "TITLE"].map(String::from)];
     for package in packages {
         let (manifest, id) = (&package.manifest, package.id());
@@ -60,14 +71,10 @@ fn list(library: &Library, preferences: &Preferences, game: Option<&str>) -> Res
         }
     }
     let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0) + 2;
-    rows.iter().for_each(|row| {
-        say(row
-            .iter()
-            .enumerate()
-            .map(|(column, text)| format!("{text:0$}", width(column)))
-            .collect::<String>()
-            .trim_end())
-    });
+    for row in &rows {
+        let cells = row.iter().enumerate().map(|(column, text)| format!("{text:0$}", width(column)));
+        say(cells.collect::<String>().trim_end());
+    }
     Ok(())
 }
 
@@ -86,8 +93,8 @@ pub fn without_products(package: Arc<Package>) -> Result<Package, Problem> {
 pub fn pack(library: &Library, name: &str, output: Option<PathBuf>) -> Outcome {
     let package = without_products(library.find(name)?)?;
     let path = output.unwrap_or_else(|| format!("{}-{}.zip", package.id(), package.manifest.version).into());
-    note_copy(&path, make_way(&path, b"PK")?);
-    Library::write_zip(&package, &path)?;
+    note_copy(&path, make_way(library.storage(), &path, b"PK")?);
+    library.write_zip(&package, &path)?;
     say(format!("wrote {}", path.display()));
     Ok(Status::Success)
 }

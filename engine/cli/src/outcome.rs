@@ -97,7 +97,11 @@ impl Transcript {
             match report {
                 Report::Print(line) => printed.push(line),
                 Report::Error(problem, _) => self.error(problem),
-                other => other.notice().into_iter().for_each(|notice| self.bar.suspend(|| eprintln!("{notice}"))),
+                other => {
+                    if let Some(notice) = other.notice() {
+                        self.bar.suspend(|| eprintln!("{notice}"));
+                    }
+                }
             }
         }
         if !printed.is_empty() {
@@ -111,7 +115,12 @@ impl Transcript {
         self.relay(game);
         self.bar.finish_and_clear();
         let hash = game.hash().map(|hash| format!("{hash:016x}"));
-        let hash = hash.map_err(|problem| game.fault().is_none().then(|| self.error(problem))).ok();
+        if let Err(problem) = &hash
+            && game.fault().is_none()
+        {
+            self.error(problem.clone());
+        }
+        let hash = hash.ok();
         let timings = times.map(|times| {
             let slowest = (1..).zip(&*times).max_by_key(|(_, time)| **time);
             let slowest = slowest.map_or((0, 0.0), |(tick, time)| (tick, time.as_nanos() as f64 / 1e6));

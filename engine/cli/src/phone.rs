@@ -3,7 +3,8 @@
 //! `run-as` reaches the files of a debug build alone, so no other app or build can be given code in this way.
 
 use std::process::{Child, Command};
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use reprise_packages::{Package, Problem};
 use reprise_runtime::{Library, LiveFiles, PUSHED};
@@ -31,13 +32,24 @@ fn as_app(line: &str) -> Result<(), Problem> {
     adb(&["shell", &format!("run-as {APP} sh -c 'mkdir -p files/{PUSHED} && cd files/{PUSHED} && {line}'")])
 }
 
-fn push(package: &Package) -> Result<(), Problem> {
+fn push(library: &Library, package: &Package) -> Result<(), Problem> {
     let (id, folder) = (package.id(), tempfile::tempdir().map_err(Problem::new)?);
     let (here, there) = (folder.path().join("package.zip"), format!("/data/local/tmp/reprise-{id}.zip"));
-    Library::write_zip(package, &here)?;
+    library.write_zip(package, &here)?;
     adb(&["push", &here.to_string_lossy(), &there])?;
     as_app(&format!("cp {there} .part && mv .part ./{id}.zip"))?;
-    adb(&["shell", &format!("rm {there}")]).map(|()| say(format!("pushed {id}")))
+    adb(&["shell", &format!("rm {there}")])?;
+    say(format!("pushed {id}"));
+    Ok(())
+}
+
+/// Pushes each package that differs from the one in its place among those that have been `pushed`.
+fn push_changes(library: &Library, pushed: &mut [Arc<Package>], packages: &[Arc<Package>]) -> Result<(), Problem> {
+    for (old, new) in pushed.iter_mut().zip(packages).filter(|(old, new)| old.hash != new.hash) {
+        push(library, new)?;
+        *old = new.clone();
+    }
+    Ok(())
 }
 
 /// Shows what the app prints, until it is dropped.
@@ -45,25 +57,27 @@ struct Log(Child);
 
 impl Drop for Log {
     fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
+        if self.0.kill().is_ok() {
+            self.0.wait().ok();
+        }
     }
 }
 
 pub fn dev(library: &Library, packages: &Packages) -> Outcome {
     let (program, _) = packages.program(library, &[], Default::default())?;
-    let (mut files, mut pushed) = (LiveFiles::new(&program)?, program.packages()[1..].to_vec());
-    pushed.iter().try_for_each(|package| push(package))?;
+    let (mut files, mut pushed) = (LiveFiles::new(&library.home, &program)?, program.packages()[1..].to_vec());
+    for package in &pushed {
+        push(library, package)?;
+    }
     as_app(&format!("echo {} > launch", pushed.iter().map(|it| it.id()).collect::<Vec<_>>().join(" ")))?;
     let log = Command::new("adb").args(["logcat", "-T", "1", "-v", "raw", "-s", "RustStdoutStderr"]).spawn();
     let (_log, is_interrupted) = (log.map(Log).map_err(unusable)?, crate::interrupt::catch_interrupt()?);
     adb(&["shell", &format!("am start -S -n {APP}/.MainActivity")])?;
+    let began = Instant::now();
     while !is_interrupted() {
         std::thread::sleep(Duration::from_millis(10));
-        let push_changes = |packages: Vec<std::sync::Arc<Package>>| {
-            let changed = pushed.iter_mut().zip(&packages[1..]).filter(|(old, new)| old.hash != new.hash);
-            changed.into_iter().try_for_each(|(old, new)| push(new).map(|()| *old = new.clone()))
-        };
-        if let Some(Err(problem)) = files.saved(true).map(|read| read.and_then(push_changes)) {
+        let Some(read) = files.saved(began.elapsed(), true) else { continue };
+        if let Err(problem) = read.and_then(|packages| push_changes(library, &mut pushed, &packages[1..])) {
             eprintln!("error: {problem}");
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use reprise_app::{Desktop, Launch, Opening};
+use reprise_app::{Launch, Opening};
 use reprise_packages::Problem;
 use reprise_runtime::{Library, Playback, Preferences};
 use reprise_scene::DrawList;
@@ -12,7 +12,7 @@ use crate::interrupt::catch_interrupt;
 use crate::outcome::{Outcome, Status};
 
 fn open(library: Library, opening: Opening) -> Outcome {
-    reprise_app::open(Desktop(Box::new(catch_interrupt()?)), library, opening).map(Status::failing_if)
+    reprise_desktop::open(library, opening, catch_interrupt()?).map(Status::failing_if)
 }
 
 pub fn launcher(library: Library, is_touch: bool) -> Outcome {
@@ -23,7 +23,9 @@ pub fn play(library: Library, arguments: &Play, is_dev: bool) -> Outcome {
     let preferences = Preferences::read(&library.home).0;
     let enabled: Vec<String> = preferences.mods.iter().filter(|_| !is_dev).cloned().collect();
     let (program, _) = arguments.packages.program(&library, &enabled, preferences.choices())?;
-    arguments.bot.as_deref().map(|bot| program.find_bot(bot)).transpose()?;
+    if let Some(bot) = &arguments.bot {
+        program.find_bot(bot)?;
+    }
     let launch = Launch {
         program,
         is_dev,

@@ -7,7 +7,8 @@ use crate::arguments;
 use crate::outcome::{Outcome, Transcript};
 
 pub fn replay(library: Library, arguments: &arguments::Replay) -> Outcome {
-    let (replay, given) = (Replay::read(&arguments.file)?, arguments.packages.iter().map(|name| library.find(name)));
+    let (replay, given) =
+        (Replay::read(library.storage(), &arguments.file)?, arguments.packages.iter().map(|name| library.find(name)));
     let program =
         replay.program(&library, &given.collect::<Result<Vec<_>, _>>()?, &arguments.file.with_file_name(""))?;
     let mut playback =

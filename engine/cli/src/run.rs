@@ -1,10 +1,11 @@
 //! `reprise run`.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use reprise_packages::Problem;
 use reprise_runtime::{Game, Home, Library, LiveFiles, OnError, Save, Setup, Start, TICK, Twin, make_way};
-use reprise_script::Plain;
+use reprise_vm::Plain;
 
 use crate::arguments::{Run, plain};
 use crate::interrupt::catch_interrupt;
@@ -15,12 +16,14 @@ const POLL: Duration = Duration::from_millis(2);
 
 pub fn run(library: &Library, arguments: &Run) -> Outcome {
     let (program, _) = arguments.packages.program(library, &[], Default::default())?;
-    arguments.bot.as_deref().map(|bot| program.find_bot(bot)).transpose()?;
-    let mut files = arguments.watch.then(|| LiveFiles::new(&program)).transpose()?;
+    if let Some(bot) = &arguments.bot {
+        program.find_bot(bot)?;
+    }
+    let mut files = if arguments.watch { Some(LiveFiles::new(&library.home, &program)?) } else { None };
     let on_error = if arguments.watch { OnError::Wait } else { OnError::SwitchOff };
     let setup = Setup { options: arguments.engine.options(), on_error, record_closely: arguments.record.is_some() };
     let mut game = match &arguments.load {
-        Some(path) => Save::read(path, program.game().id())?.resume(program, setup, None),
+        Some(path) => Save::read(library.storage(), path, program.game().id())?.resume(program, setup, None),
         None => {
             let value = arguments.start.as_deref().map_or(Plain::Nil, plain);
             Game::new(program, Start::Fresh { seed: arguments.seed, value, store: Default::default() }, setup)
@@ -50,6 +53,7 @@ fn play(
     times: &mut Vec<Duration>,
 ) -> Result<(), Problem> {
     let (mut twin, mut played, mut due) = (Twin::default(), 0, Instant::now());
+    let began = due;
     let is_interrupted = catch_interrupt()?;
     loop {
         transcript.relay(game);
@@ -63,12 +67,11 @@ fn play(
         }
         if let Some(files) = &mut files {
             due = (due + TICK).max(Instant::now() - 4 * TICK);
-            while {
-                files.poll(game);
-                Instant::now() < due || (game.fault().is_some() && !is_interrupted())
-            } {
+            files.poll(began.elapsed(), game);
+            while Instant::now() < due || (game.fault().is_some() && !is_interrupted()) {
                 transcript.relay(game);
                 std::thread::sleep(POLL);
+                files.poll(began.elapsed(), game);
             }
         }
         let Some(input) =
@@ -81,7 +84,9 @@ fn play(
         played += u64::from(game.fault().is_none());
         if arguments.timings || arguments.watch {
             game.draw();
-            times.extend(arguments.timings.then(|| start.elapsed()));
+        }
+        if arguments.timings {
+            times.push(start.elapsed());
         }
     }
 }
@@ -91,17 +96,26 @@ fn write_files(game: &mut Game, arguments: &Run, home: &Home) -> Result<(), Prob
     if game.vm().is_none() {
         return Ok(());
     }
-    let mut written = Ok(());
-    if let Some(path) = &arguments.save {
-        written = Save::of(game).and_then(|save| save.write(path)).map(|copy| note_copy(path, copy));
+    let saved = arguments.save.as_ref().map_or(Ok(()), |path| write_save(game, home, path));
+    let recorded = arguments.record.as_ref().map_or(Ok(()), |path| write_replay(game, home, path));
+    let shot = arguments.screenshot.as_ref().map_or(Ok(()), |path| write_screenshot(game, home, path));
+    saved.and(recorded).and(shot)
+}
+
+fn write_save(game: &mut Game, home: &Home, path: &Path) -> Result<(), Problem> {
+    note_copy(path, Save::of(game)?.write(home.storage(), path)?);
+    Ok(())
+}
+
+fn write_replay(game: &mut Game, home: &Home, path: &Path) -> Result<(), Problem> {
+    if let Some(replay) = game.replay() {
+        note_copy(path, replay.without_paths_in(home).write(home.storage(), path)?);
     }
-    if let Some((path, replay)) = arguments.record.as_ref().and_then(|path| Some((path, game.replay()?))) {
-        written = written.and(replay.without_paths_in(home).write(path).map(|copy| note_copy(path, copy)));
-    }
-    if let Some(path) = &arguments.screenshot {
-        game.draw();
-        note_copy(path, make_way(path, b"\x89PNG")?);
-        written = written.and(crate::play::screenshot(&game.stage().borrow().list, path));
-    }
-    written
+    Ok(())
+}
+
+fn write_screenshot(game: &mut Game, home: &Home, path: &Path) -> Result<(), Problem> {
+    game.draw();
+    note_copy(path, make_way(home.storage(), path, b"\x89PNG")?);
+    crate::play::screenshot(&game.stage().borrow().list, path)
 }

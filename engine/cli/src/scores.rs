@@ -8,7 +8,8 @@ use crate::outcome::{Outcome, Status, note_copy, progress, say};
 
 fn import(library: &Library, replay: &Replay) -> Result<String, Problem> {
     let bar = progress(Some((*replay.span().end()).into()), "ticks");
-    Leaderboard::import(library, replay, || bar.inc(1))
+    let today = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    Leaderboard::import(library, replay, today, || bar.inc(1))
 }
 
 pub fn scores(library: &Library, action: &Scores) -> Outcome {
@@ -39,10 +40,10 @@ pub fn scores(library: &Library, action: &Scores) -> Outcome {
             let board = board(game)?;
             let entry = number.checked_sub(1).and_then(|place| board.entries().get(place));
             let entry = entry.ok_or_else(|| Problem::new(format!("the leaderboard has no entry {number}")))?;
-            note_copy(file, board.replay(entry)?.write(file)?);
+            note_copy(file, board.replay(entry)?.write(library.storage(), file)?);
             say(format!("wrote {}", file.display()));
         }
-        Scores::Import { file } => match import(library, &Replay::read(file)?) {
+        Scores::Import { file } => match import(library, &Replay::read(library.storage(), file)?) {
             Ok(outcome) => say(outcome),
             Err(problem) => {
                 eprintln!("error: {problem}");

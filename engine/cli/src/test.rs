@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use reprise_packages::Problem;
 use reprise_runtime::Library;
-use reprise_script::Vm;
+use reprise_vm::Vm;
 
 use crate::arguments::Packages;
 use crate::outcome::{Outcome, Status, say};
@@ -18,19 +18,28 @@ pub fn test(library: &Library, packages: &Packages, filter: Option<&str>) -> Out
     let mut report = |name: &str, result: Result<(), Problem>| {
         say(format!("{} {name}", if result.is_ok() { "ok    " } else { "FAILED" }));
         counts[usize::from(result.is_err())] += 1;
-        result.unwrap_or_else(|problem| eprintln!("error: {problem}"));
+        if let Err(problem) = result {
+            eprintln!("error: {problem}");
+        }
     };
     for file in files {
-        let load = || Vm::load_tests(&program, &stage, (&id, file)).map_err(|failure| failure.problem);
-        let names =
-            load().map(|mut vm| vm.test_names()).map_err(|problem| report(file, Err(problem))).unwrap_or_default();
+        let load = || Vm::load_tests(&program, &stage, (&id, file)).map_err(|crash| crash.problem);
+        let names = match load() {
+            Ok(vm) => vm.test_names(),
+            Err(problem) => {
+                report(file, Err(problem));
+                continue;
+            }
+        };
         let names = names.into_iter().map(|name| format!("{file}: {name}")).enumerate();
         for (index, name) in names.filter(|(_, name)| filter.is_none_or(|filter| name.contains(filter))) {
             let result = load().and_then(|mut vm| {
                 vm.discard_prints();
                 let result = vm.run_test(index);
-                vm.take_output().prints.iter().for_each(say);
-                result.map_err(|failure| failure.problem)
+                for line in vm.take_output().prints {
+                    say(line);
+                }
+                result.map_err(|crash| crash.problem)
             });
             report(&name, result);
         }

@@ -7,7 +7,8 @@ use glam::UVec2;
 use reprise_packages::Package;
 use reprise_pictures::Picture;
 use reprise_runtime::{Cartridge, Game, Home, Leaderboard, Playback, Replay, Save, Setup, Start, Stores};
-use reprise_script::{Plain, Snapshot};
+use reprise_system::Disk;
+use reprise_vm::{Plain, Snapshot};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::case::{Case, Finding, failed, within};
@@ -93,7 +94,7 @@ pub fn package_files(case: &mut Case) -> Result<&'static str, Finding> {
         damage(&mut case.random, &mut zip);
         let file =
             file.and_then(|file| std::fs::write(&file, zip).map(|()| file)).map_err(|error| error.to_string())?;
-        package = Package::open(file.path()).map(Arc::new);
+        package = Package::open(&Disk, file.path()).map(Arc::new);
     }
     let Ok(program) = package.and_then(|game| program(game, &[])) else { return Ok("refused") };
     let mut game = within(6, path, || Game::new(program, fresh(), Setup::default()))?;
@@ -149,7 +150,7 @@ fn tamper(random: &mut Rng, file: &mut Vec<u8>) {
 /// A save, a replay, a store, a leaderboard and an exported game.
 pub fn stored_files(case: &mut Case) -> Result<&'static str, Finding> {
     let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
-    let (home, main) = (Home(folder.path().into()), reader(case));
+    let (home, main) = (Home::new(Disk, folder.path()), reader(case));
     let package = case.package("game", game_files(&main)).map_err(failed("the package"))?;
     let program = program(package.clone(), &[]).map_err(failed("the program"))?;
     let mut game = Game::new(program.clone(), fresh(), Setup { record_closely: true, ..Setup::default() });
@@ -157,8 +158,8 @@ pub fn stored_files(case: &mut Case) -> Result<&'static str, Finding> {
     let (replay, mut stores) = (game.replay().ok_or("there is no replay")?, Stores::default());
     stores.note("g", game.vm().ok_or("it has not started")?.store().clone());
     stores.write(&home);
-    home.keep_save(&mut game).and_then(|_| replay.write(&home.path("g.replay"))).map_err(failed("writing"))?;
-    Leaderboard::read(&home, "g").0.enter(replay, "Player").map_err(failed("ranking"))?;
+    home.keep_save(&mut game).and_then(|_| replay.write(&Disk, &home.path("g.replay"))).map_err(failed("writing"))?;
+    Leaderboard::read(&home, "g").0.enter(replay, "Player", 0).map_err(failed("ranking"))?;
     for name in ["saves/g.save", "g.replay", "stores/g.store", "scores/g/list.scores"] {
         let mut bytes = std::fs::read(home.path(name)).map_err(|error| format!("{name}: {error}"))?;
         tamper(&mut case.random, &mut bytes);
@@ -166,19 +167,21 @@ pub fn stored_files(case: &mut Case) -> Result<&'static str, Finding> {
     }
 
     let (store, _) = stores.read(&home, "g");
-    if let Ok(save) = Save::read(&home.save("g"), "g") {
+    if let Ok(save) = Save::read(&Disk, &home.save("g"), "g") {
         let mut game = save.resume(program.clone(), Setup::default(), Some(store));
         play_on(&mut game, 2)?;
         Save::of(&mut game).ok();
     }
-    if let Ok(replay) = Replay::read(&home.path("g.replay")) {
+    if let Ok(replay) = Replay::read(&Disk, &home.path("g.replay")) {
         let mut playback = Playback::new(replay, program, Setup::default());
-        (0..5).for_each(|_| playback.step());
+        for _ in 0..5 {
+            playback.step();
+        }
         play_on(&mut playback.game, 0)?;
     }
     let (board, _) = Leaderboard::read(&home, "g");
     for entry in board.entries() {
-        _ = (entry.day(), board.rank(entry), board.replay(entry));
+        std::hint::black_box((entry.day(), board.rank(entry), board.replay(entry).is_ok()));
     }
     let mut exported = Cartridge { packages: vec![package] }.to_bytes();
     tamper(&mut case.random, &mut exported);

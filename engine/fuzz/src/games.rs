@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use reprise_runtime::{Game, Report, Save, Setup, Start};
-use reprise_script::{Failure, Input, Native, Options, Plain, Program, Snapshot, Vm};
+use reprise_system::Disk;
+use reprise_vm::{Crash, Input, Native, Options, Plain, Program, Snapshot, Vm};
 
 use crate::case::{Case, Finding, failed, no_panic_in, within};
 
@@ -24,11 +25,11 @@ enum Way {
 /// The state and what was printed after each tick, and what stopped the game if anything did.
 pub struct Run {
     pub ticks: Vec<(Snapshot, Vec<String>)>,
-    pub failure: Option<Failure>,
+    pub failure: Option<Crash>,
 }
 
 enum Stop {
-    Failed(Failure),
+    Failed(Crash),
     Found(Finding),
 }
 
@@ -41,7 +42,7 @@ fn input(tick: u32) -> Input {
     input
 }
 
-fn attempt<T>(seconds: u64, what: &str, work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Stop> {
+fn attempt<T>(seconds: u64, what: &str, work: impl FnOnce() -> Result<T, Crash>) -> Result<T, Stop> {
     within(seconds, what, work).map_err(Stop::Found)?.map_err(Stop::Failed)
 }
 
@@ -134,9 +135,9 @@ fn save_and_resume(program: &Rc<Program>, snapshot: &Snapshot) -> Result<Game, F
     let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
     let path = folder.path().join("g.save");
     let mut game = Game::new(program.clone(), Start::From(snapshot.clone()), Setup::default());
-    Save::of(&mut game).and_then(|save| save.write(&path)).map_err(failed("saving"))?;
+    Save::of(&mut game).and_then(|save| save.write(&Disk, &path)).map_err(failed("saving"))?;
     let mut resumed =
-        Save::read(&path, "g").map_err(failed("loading"))?.resume(program.clone(), Setup::default(), None);
+        Save::read(&Disk, &path, "g").map_err(failed("loading"))?.resume(program.clone(), Setup::default(), None);
     let again = resumed.snapshot().map_err(failed("going on from its save"))?;
     if again.hash() != snapshot.hash() {
         return Err(format!("a save changed {}", again.difference(snapshot)));

@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-/// Every rule.
+use crate::declared;
+
+/// Every rule that is written by hand.
 pub const RULES: [&str; 5] = [
     include_str!("../grammar/program.txt"),
     include_str!("../grammar/language.txt"),
@@ -32,7 +34,7 @@ impl Grammar {
         let mut random = Rng::with_seed(seed);
         let share_left_out = if random.bool() { 0.0 } else { 0.7 * random.f32() };
         let mut name = "";
-        for line in RULES.iter().flat_map(|file| file.lines()) {
+        for line in RULES.into_iter().chain([declared::RULE.as_str()]).flat_map(str::lines) {
             let Some(line) = line.strip_prefix('\t') else {
                 name = line;
                 continue;

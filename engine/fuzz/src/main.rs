@@ -1,7 +1,10 @@
 //! `make fuzz`. Each seed is one case. Workers are processes, so that a crash or a hang is a finding like any other.
 
+#![forbid(unsafe_code)]
+
 mod case;
 mod damage;
+mod declared;
 mod games;
 mod grammar;
 mod packages;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use reprise_packages::{File, Origin, Package, Problem};
-use reprise_runtime::Library;
-use reprise_script::Program;
+use reprise_runtime::bundled_script;
+use reprise_vm::Program;
 
 use crate::case::Case;
 use crate::grammar::Grammar;
@@ -46,7 +46,7 @@ pub fn game_files(main: &str) -> Files {
 
 /// A game and its mods.
 pub fn program(game: Arc<Package>, mods: &[Arc<Package>]) -> Result<Rc<Program>, Problem> {
-    Program::new(Library::script("std")?, game, mods, Default::default()).map(Rc::new)
+    Program::new(bundled_script("std")?, game, mods, Default::default()).map(Rc::new)
 }
 
 impl Case {

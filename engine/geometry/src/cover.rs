@@ -5,9 +5,10 @@
 
 use bytemuck::cast;
 use glam::{IVec2, Vec2};
+use reprise_jobs::prefetch;
 use wide::{f32x4, f64x2, i16x8, i32x8, u8x16};
 
-use crate::{Bounds, Mover, prefetch};
+use crate::{Bounds, Mover};
 
 const SIDE: usize = 256;
 /// Adding this to an `f32` rounds it to a whole number, which its low bits then hold.

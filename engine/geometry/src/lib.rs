@@ -1,11 +1,12 @@
 //! Shapes, sweeps, the broad phase and trajectories. Pure maths: equal inputs give equal bits on every machine.
 
+#![forbid(unsafe_code)]
+
 mod bounds;
 mod cover;
 mod flight;
 mod grid;
 mod hull;
-mod memory;
 mod mover;
 mod plane;
 mod shape;
@@ -17,7 +18,6 @@ pub use bounds::Bounds;
 pub use cover::Cover;
 pub use flight::{Aim, DT, Forces, Launch, Pace, TICKS_PER_SECOND};
 pub use grid::Grid;
-pub use memory::prefetch;
 pub use mover::{Depth, Gap, Impact, Mover, gap, orientation, rotation_of, sweep, tolerance};
 pub use shape::{Outline, Shape, ShapeError, heading};
 

@@ -41,10 +41,11 @@ impl Deadline {
 
     /// Says that the time is up, or that there is time again. Checks are slower until it is reset.
     pub fn set_passed(&self, has_passed: bool) {
-        match (self.0.swap(has_passed, Relaxed), has_passed) {
-            (false, true) => _ = PASSED.fetch_add(1, Relaxed),
-            (true, false) => _ = PASSED.fetch_sub(1, Relaxed),
-            _ => {}
+        let had_passed = self.0.swap(has_passed, Relaxed);
+        if has_passed && !had_passed {
+            PASSED.fetch_add(1, Relaxed);
+        } else if had_passed && !has_passed {
+            PASSED.fetch_sub(1, Relaxed);
         }
     }
 

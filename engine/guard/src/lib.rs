@@ -8,4 +8,4 @@ mod deadline;
 mod panics;
 
 pub use deadline::{Deadline, abandon_if_late, check_deadline};
-pub use panics::{Stop, catch, catch_without_unwinding, hush_this_thread};
+pub use panics::{Stop, catch, catch_without_unwinding, guarded, hush_this_thread};

@@ -88,6 +88,11 @@ pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Stop> {
     })
 }
 
+/// As [`catch`], for a decoder, whose panic is one more cause for which a file cannot be read.
+pub fn guarded<T>(decode: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch(decode).unwrap_or_else(|stop| Err(stop.to_string()))
+}
+
 /// As [`catch`], for a library whose destructors may panic too, which would abort the program. The work runs on a thread
 /// of its own, which a panic freezes for good in place of unwinding it. The panic hook cannot be changed after that, so
 /// a test of this needs a process other than the test harness's.
@@ -99,7 +104,9 @@ pub fn catch_without_unwinding<T: Send + 'static>(work: impl FnOnce() -> T + Sen
     std::thread::spawn(move || {
         hush_this_thread();
         let on_panic = sender.clone();
-        LAST_WORDS.set(Some(Box::new(move |message| _ = on_panic.send(Err(Stop::Panic(message))))));
+        LAST_WORDS.set(Some(Box::new(move |message| {
+            on_panic.send(Err(Stop::Panic(message))).ok();
+        })));
         sender.send(Ok(work())).ok();
     });
     receiver.recv().expect("the thread sends before it ends")

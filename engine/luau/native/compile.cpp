@@ -1,4 +1,4 @@
-// Compiles a source file in which script/src/syntax.rs has made its insertions.
+// Compiles a source file in which src/source/rewrite.rs has made its insertions.
 
 #include <string>
 

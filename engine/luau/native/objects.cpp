@@ -13,7 +13,7 @@
 #include "lstring.h"
 #include "ltable.h"
 
-// The layouts that script/src/luau/value.rs repeats.
+// The layouts that src/value.rs, table.rs and stack.rs repeat.
 static_assert(sizeof(TValue) == 16 && offsetof(TValue, tt) == 12 && sizeof(LuaNode) == 32);
 static_assert(offsetof(LuaTable, readonly) == 4 && offsetof(LuaTable, safeenv) == 5 && offsetof(LuaTable, lsizenode) == 6);
 static_assert(offsetof(LuaTable, sizearray) == 8 && offsetof(LuaTable, metatable) == 16);
@@ -23,7 +23,7 @@ static_assert(offsetof(Buffer, len) == 4 && offsetof(Buffer, data) == 8 && offse
 static_assert(offsetof(lua_State, top) == 8 && offsetof(lua_State, base) == 16);
 static_assert(LUA_TVECTOR == 4 && LUA_TSTRING == 5 && LUA_TBUFFER == 10 && LUA_TUPVAL == 15);
 
-// Matches `Code` in script/src/luau/function.rs.
+// Matches `Code` in src/function.rs.
 struct Code
 {
     Proto* proto;

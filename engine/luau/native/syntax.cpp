@@ -1,4 +1,4 @@
-// Walks a source file with Luau's own parser and reports the few things that script/src/syntax.rs needs.
+// Walks a source file with Luau's own parser and reports the few things that src/source needs.
 // Function literals are left in the order in which the compiler numbers them.
 
 #include <string>
@@ -9,7 +9,7 @@
 
 using namespace Luau;
 
-// These two match script/src/luau/parse.rs.
+// These two match src/source/parse.rs.
 enum class What : uint32_t
 {
     Enter,

@@ -17,7 +17,7 @@ macro_rules! maths {
         )*
 
         /// Refers to each, so that a linker which reads in one pass has them when it comes to Luau.
-        pub fn link() {
+        pub(crate) fn link() {
             std::hint::black_box([reprise_check_deadline as *const (), $($name as *const ()),*]);
         }
     };

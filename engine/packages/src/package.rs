@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::{Manifest, Problem, did_you_mean, read};
+use crate::{Manifest, Problem, Storage, did_you_mean};
 
 /// Where a package was read from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,16 +76,10 @@ pub struct Package {
 
 impl Package {
     /// Reads a folder or a zip.
-    pub fn open(path: &Path) -> Result<Self, Problem> {
+    pub fn open(storage: &dyn Storage, path: &Path) -> Result<Self, Problem> {
         let name = path.display().to_string();
-        let real =
-            path.canonicalize().map_err(|error| Problem::new(format!("cannot open it: {error}")).in_file(&name, ""))?;
-        let files = if real.is_dir() { read::folder(&real) } else { read::zip(&real) };
-        Self::new(
-            &name,
-            Origin::Path(path.into()),
-            files.map_err(|problem| problem.clone().in_file(&name, &problem.file))?,
-        )
+        let files = storage.read_package(path).map_err(|problem| problem.clone().in_file(&name, &problem.file))?;
+        Self::new(&name, Origin::Path(path.into()), files)
     }
 
     /// Makes a package of files. `name` stands in for its id in a problem with the manifest.
@@ -142,7 +136,9 @@ pub fn join_path(folder: &str, path: &str) -> Option<String> {
     for part in folder.split('/').chain(path.split(['/', '\\'])) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()?),
+            ".." => {
+                parts.pop()?;
+            }
             name => parts.push(name),
         }
     }

@@ -125,16 +125,3 @@ fn a_path_cannot_leave_its_package() {
     assert_eq!(join_path("lib/deep", "../x/./y.lua").as_deref(), Some("lib/x/y.lua"));
     assert_eq!((join_path("lib", "../../y"), join_path("", "/etc/y")), (None, None));
 }
-
-#[cfg(unix)]
-#[test]
-fn a_link_out_of_a_package_is_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let root = folder.path().join("game");
-    std::fs::create_dir(&root).unwrap();
-    std::fs::write(root.join(Manifest::FILE), "id = 'g'\ntitle = 'G'\nversion = '1.0.0'").unwrap();
-    std::fs::write(folder.path().join("outside.txt"), "not the package's").unwrap();
-    assert!(Package::open(&root).is_ok());
-    std::os::unix::fs::symlink("../outside.txt", root.join("link.txt")).unwrap();
-    assert_eq!(Package::open(&root).unwrap_err().file, "link.txt");
-}

@@ -1,5 +1,7 @@
 //! SVG, PNG and JPEG files in, pixels of any size out.
 
+#![forbid(unsafe_code)]
+
 mod cost;
 mod drawing;
 mod markup;

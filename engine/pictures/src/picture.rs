@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, Vec2};
 use image::imageops;
+use reprise_guard::guarded;
 use resvg::{tiny_skia, usvg};
 
 use crate::cost::Cost;
@@ -46,27 +47,18 @@ pub struct Picture {
     pub size: Vec2,
     source: Source,
     cost: Cost,
-    /// Whether it has failed to rasterise. It is not tried again.
-    is_broken: AtomicBool,
-    /// Why, until that has been told.
-    fault: Mutex<Option<String>>,
-}
-
-fn guarded(decode: impl FnOnce() -> Result<Picture, String>) -> Result<Picture, String> {
-    reprise_guard::catch(decode).unwrap_or_else(|stop| Err(stop.to_string()))
+    /// Why it has failed to rasterise. It is not tried again.
+    fault: OnceLock<String>,
+    is_fault_told: AtomicBool,
 }
 
 impl Picture {
+    fn new(hash: u64, size: Vec2, source: Source, cost: Cost) -> Self {
+        Self { hash, size, source, cost, fault: OnceLock::new(), is_fault_told: false.into() }
+    }
+
     fn of_pixels(hash: u64, pixels: Bitmap) -> Self {
-        let size = UVec2::from(pixels.dimensions()).as_vec2();
-        Self {
-            hash,
-            size,
-            source: Source::Pixels(pixels),
-            cost: Cost::default(),
-            is_broken: false.into(),
-            fault: Mutex::default(),
-        }
+        Self::new(hash, UVec2::from(pixels.dimensions()).as_vec2(), Source::Pixels(pixels), Cost::default())
     }
 
     /// Decodes a PNG if the name says so, and otherwise an SVG.
@@ -95,7 +87,7 @@ impl Picture {
             Some(drawing) => (Source::Drawing(drawing), cost.with_vello()),
             None => (Source::Tree(tree.into()), cost),
         };
-        Ok(Self { hash, size, source, cost, is_broken: false.into(), fault: Mutex::default() })
+        Ok(Self::new(hash, size, source, cost))
     }
 
     /// Decodes a PNG or a JPEG.
@@ -124,7 +116,7 @@ impl Picture {
     /// The picture as that many pixels. One that would take too long at that size is drawn smaller and enlarged.
     /// One that breaks the rasteriser is the placeholder, and has a fault.
     pub fn rasterise(&self, pixels: UVec2) -> Bitmap {
-        if self.is_broken.load(Ordering::Relaxed) {
+        if self.fault.get().is_some() {
             return Self::placeholder(self.hash).rasterise(pixels);
         }
         let mut affordable = pixels;
@@ -141,16 +133,20 @@ impl Picture {
                 reprise_guard::catch_without_unwinding(move || rasterise_tree(&tree, scale, bitmap))
             }
         };
-        drawn.map(|drawn| resized(Cow::Owned(drawn), pixels)).unwrap_or_else(|stop| {
-            self.is_broken.store(true, Ordering::Relaxed);
-            *self.fault.lock().unwrap_or_else(PoisonError::into_inner) = Some(stop.to_string());
-            Self::placeholder(self.hash).rasterise(pixels)
-        })
+        match drawn {
+            Ok(drawn) => resized(Cow::Owned(drawn), pixels),
+            Err(stop) => {
+                self.fault.get_or_init(|| stop.to_string());
+                Self::placeholder(self.hash).rasterise(pixels)
+            }
+        }
     }
 
-    /// Why it has failed to rasterise since this was last asked, if it has.
+    /// Why it has failed to rasterise, if it has and that has not been told.
     pub fn take_fault(&self) -> Option<String> {
-        self.fault.lock().unwrap_or_else(PoisonError::into_inner).take()
+        let fault = self.fault.get()?;
+        let was_told = self.is_fault_told.swap(true, Ordering::Relaxed);
+        if was_told { None } else { Some(fault.clone()) }
     }
 }
 

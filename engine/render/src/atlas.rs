@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use glam::{IVec2, UVec2, Vec2};
 use guillotiere::{AtlasAllocator, size2};
+use reprise_jobs::share;
 use reprise_scene::{Bitmap, Fonts, GlyphKey, Picture};
 use rustc_hash::FxHashMap;
 
 use crate::Gpu;
-use crate::cores::on_every_core;
 
 /// A shared page's width and greatest height, which every device can hold. No side of one is a power of two, since a
 /// software rasteriser would compile its shaders once more for that case.
@@ -18,6 +18,9 @@ const FIRST_HEIGHT: u32 = 3;
 const MAX_SHARED: u32 = PAGE * PAGE / 6;
 /// Past this many pixels, the atlas starts afresh.
 const BUDGET: u64 = 96 << 20;
+
+/// A rough cost of rasterising and uploading one picture.
+pub(crate) const PICTURE_NANOSECONDS: usize = 2_000_000;
 
 /// Where some pixels are.
 #[derive(Clone, Copy)]
@@ -54,11 +57,11 @@ pub(crate) struct Atlas {
 /// Finds the corner of a free rectangle, making `room` taller if it must and can.
 fn allocate(room: &mut AtlasAllocator, size: IVec2) -> Option<IVec2> {
     let wanted = size2(size.x, size.y);
-    let found = room.allocate(wanted).or_else(|| {
-        let height = Some(room.size().height).filter(|height| height + size.y <= PAGE as i32)?;
+    let (mut found, height) = (room.allocate(wanted), room.size().height);
+    if found.is_none() && height + size.y <= PAGE as i32 {
         room.grow(size2(PAGE as i32, ((height + size.y.max(height / 8).max(64)) | 1).min(PAGE as i32)));
-        room.allocate(wanted)
-    });
+        found = room.allocate(wanted);
+    }
     found.map(|it| it.rectangle.min.to_array().into())
 }
 
@@ -75,7 +78,9 @@ impl Page {
         let rows = bitmap.chunks(bitmap.width() as usize * 4);
         let mut framed = Vec::with_capacity((region.size + 2).element_product() as usize * 4);
         for row in rows.clone().take(1).chain(rows.clone()).chain(rows.last()) {
-            [&row[..4], row, &row[row.len() - 4..]].iter().for_each(|part| framed.extend_from_slice(part));
+            for part in [&row[..4], row, &row[row.len() - 4..]] {
+                framed.extend_from_slice(part);
+            }
         }
         gpu.upload(&self.texture, region.corner - 1, region.size + 2, &framed);
     }
@@ -84,6 +89,7 @@ impl Page {
 impl Atlas {
     pub fn new(gpu: &Gpu, layout: wgpu::BindGroupLayout) -> Self {
         let smooth = wgpu::SamplerDescriptor {
+            label: Some("atlas"),
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
@@ -104,10 +110,15 @@ impl Atlas {
 
     fn page(&self, gpu: &Gpu, size: UVec2, room: Option<AtlasAllocator>) -> Page {
         let copies = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;
-        let texture = gpu.texture(size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING | copies);
+        let texture = gpu.texture(
+            "atlas page",
+            size,
+            wgpu::TextureFormat::Rgba8Unorm,
+            wgpu::TextureUsages::TEXTURE_BINDING | copies,
+        );
         let view = texture.create_view(&Default::default());
         let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&self.sampler)];
-        Page { texture, group: gpu.bind(&self.layout, resources), room }
+        Page { texture, group: gpu.bind("atlas page", &self.layout, resources), room }
     }
 
     fn add_shared_page(&mut self, gpu: &Gpu) {
@@ -139,7 +150,7 @@ impl Atlas {
         if let Some(room) = self.pages[page].room.take_if(|room| room.size().height as u32 > height) {
             let size = UVec2::new(PAGE, room.size().height as u32);
             let (longer, old) = (self.page(gpu, size, Some(room)), &self.pages[page].texture);
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            let mut encoder = gpu.encoder("longer atlas page");
             encoder.copy_texture_to_texture(old.as_image_copy(), longer.texture.as_image_copy(), old.size());
             gpu.queue.submit([encoder.finish()]);
             self.pages[page] = longer;
@@ -166,9 +177,12 @@ impl Atlas {
             let region = self.place(gpu, it.pixels, it.is_backdrop);
             self.pictures.insert(key(it), region);
         }
-        lacking.iter().for_each(|it| self.lengthen(gpu, self.pictures[&key(it)].page));
-        on_every_core(lacking.len(), &|job| {
-            let (it, region) = (&lacking[job], self.pictures[&key(&lacking[job])]);
+        for it in &lacking {
+            self.lengthen(gpu, self.pictures[&key(it)].page);
+        }
+        let nanoseconds = lacking.len() * PICTURE_NANOSECONDS;
+        share(lacking, nanoseconds, |it| {
+            let region = self.pictures[&key(&it)];
             self.pages[region.page as usize].write(gpu, region, &it.picture.rasterise(it.pixels));
         });
     }
@@ -182,12 +196,13 @@ impl Atlas {
             let image = fonts
                 .rasterise(key, quarters as f32 / 4.0)
                 .filter(|(bitmap, _)| bitmap.width().max(bitmap.height()) <= PAGE);
-            let stored = image.map(|(bitmap, offset)| {
+            let mut stored = None;
+            if let Some((bitmap, offset)) = image {
                 let region = self.place(gpu, bitmap.dimensions().into(), false);
                 self.lengthen(gpu, region.page);
                 self.pages[region.page as usize].write(gpu, region, &bitmap);
-                (region, offset)
-            });
+                stored = Some((region, offset));
+            }
             self.glyphs.insert((key, quarters), stored);
         }
         self.glyphs[&(key, quarters)]

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::Painter;
 use crate::sprites::Sprites;
 
 /// Why nothing can be drawn.
@@ -34,12 +35,13 @@ pub(crate) fn no_device(cause: impl ToString) -> RenderError {
 
 /// A flat texture with one level and one sample.
 pub(crate) fn describe(
+    label: &'static str,
     size: glam::UVec2,
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
 ) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
-        label: None,
+        label: Some(label),
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
@@ -62,8 +64,10 @@ impl Gpu {
     pub(crate) fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, RenderError> {
         let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(no_device)?;
+        log::info!("drawing with {:?}", adapter.get_info());
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let wanted = wgpu::DeviceDescriptor {
+            label: Some("Reprise"),
             required_limits,
             // The smallest blocks that there are, so that what is freed goes back to the system.
             memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 },
@@ -76,6 +80,25 @@ impl Gpu {
         let flag = is_lost.clone();
         device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
         Ok(Self { instance, adapter, device, queue, is_lost, sprites: Mutex::default() })
+    }
+
+    /// The instance that a window will most likely use, made before there is one.
+    pub fn instance_ahead() -> wgpu::Instance {
+        let backends = wgpu::Backends::PRIMARY & wgpu::Backends::from_env().unwrap_or_default();
+        let described = wgpu::InstanceDescriptor::new_without_display_handle().with_env();
+        wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..described })
+    }
+
+    /// Opens its likeliest device, and makes the 2D pipelines.
+    pub fn open_ahead(instance: wgpu::Instance) -> Option<Self> {
+        let gpu = Self::open(instance, None).ok()?;
+        Painter::warm_up(&gpu, wgpu::TextureFormat::Bgra8Unorm);
+        Some(gpu)
+    }
+
+    /// A command encoder. The label is for graphics debuggers and for wgpu's messages.
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
     /// Whether the driver has taken the device away. All that was made with it must then be made again.
@@ -95,11 +118,12 @@ impl Gpu {
 
     pub(crate) fn texture(
         &self,
+        label: &'static str,
         size: glam::UVec2,
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::Texture {
-        self.device.create_texture(&describe(size, format, usage))
+        self.device.create_texture(&describe(label, size, format, usage))
     }
 
     /// Writes whole rows into a rectangle of a texture.
@@ -123,11 +147,12 @@ impl Gpu {
 
     pub(crate) fn bind<const COUNT: usize>(
         &self,
+        label: &str,
         layout: &wgpu::BindGroupLayout,
         resources: [wgpu::BindingResource; COUNT],
     ) -> wgpu::BindGroup {
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
     }
 }

@@ -1,10 +1,10 @@
 //! A draw list in, pixels out: to a window or a PNG.
 
+#![forbid(unsafe_code)]
+
 mod atlas;
-mod cores;
 mod gpu;
 mod letterbox;
-mod likely;
 mod models;
 mod painter;
 mod pipelines;
@@ -19,7 +19,6 @@ mod table;
 
 pub use gpu::{Gpu, RenderError};
 pub use letterbox::Letterbox;
-pub use likely::LikelyGpu;
 pub use painter::{Painter, begin_pass};
 pub use screen::Screen;
 pub use screenshot::screenshot;

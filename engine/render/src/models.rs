@@ -1,15 +1,14 @@
 //! Models and their textures on the GPU: uploaded on first use, and dropped once unused for a while.
 
-use std::sync::OnceLock;
-
 use glam::{UVec2, Vec4};
+use reprise_jobs::share;
 use reprise_scene::{Batch, Bitmap, Picture, Surface};
 use rustc_hash::FxHashMap;
 use wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
 use wgpu::{BindingResource, BufferUsages};
 
 use crate::Gpu;
-use crate::cores::on_every_core;
+use crate::atlas::PICTURE_NANOSECONDS;
 
 /// What has not been drawn for this many ticks goes.
 const IDLE: u64 = 1800;
@@ -34,8 +33,8 @@ pub(crate) struct Models {
     now: u64,
 }
 
-fn filled(gpu: &Gpu, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-    gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+fn filled(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+    gpu.device.create_buffer_init(&BufferInitDescriptor { label: Some(label), contents, usage })
 }
 
 /// Half the size, each pixel the mean of four.
@@ -81,6 +80,7 @@ fn mipmapped(gpu: &Gpu, mut bitmap: Bitmap) -> wgpu::TextureView {
     let described = wgpu::TextureDescriptor {
         mip_level_count: levels,
         ..crate::gpu::describe(
+            "model texture",
             UVec2::new(size.width, size.height),
             wgpu::TextureFormat::Rgba8UnormSrgb,
             wgpu::TextureUsages::TEXTURE_BINDING,
@@ -102,6 +102,7 @@ fn key(batch: &Batch) -> (u64, Option<u64>) {
 impl Models {
     pub fn new(gpu: &Gpu, layout: wgpu::BindGroupLayout) -> Self {
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("model texture"),
             address_mode_u: wgpu::AddressMode::Repeat,
             address_mode_v: wgpu::AddressMode::Repeat,
             mag_filter: wgpu::FilterMode::Linear,
@@ -127,21 +128,26 @@ impl Models {
         let new = batches.clone().filter(|batch| !self.uploaded.contains_key(&key(batch)));
         let wanted = new.flat_map(|batch| batch.model.parts.iter().flat_map(|(surface, _)| pictures(batch, surface)));
         let lacking = wanted.flatten().filter(|it| !self.textures.contains_key(&it.hash)).map(|it| (it.hash, it));
-        let jobs: Vec<_> = FxHashMap::from_iter(lacking).into_values().map(|it| (it, OnceLock::new())).collect();
-        on_every_core(jobs.len(), &|job| drop(jobs[job].1.set(upload(gpu, jobs[job].0))));
-        self.textures.extend(jobs.into_iter().filter_map(|(picture, view)| Some((picture.hash, view.into_inner()?))));
+        let jobs: Vec<_> = FxHashMap::from_iter(lacking).into_values().collect();
+        let nanoseconds = jobs.len() * PICTURE_NANOSECONDS;
+        self.textures.extend(share(jobs, nanoseconds, |picture| (picture.hash, upload(gpu, picture))));
         for batch in batches {
             let bind = |surface: &Surface| {
                 let views = pictures(batch, surface).map(|it| it.map_or(&self.white, |it| &self.textures[&it.hash]));
                 let [color, emission] = views.map(BindingResource::TextureView);
-                let uniform = filled(gpu, bytemuck::bytes_of(&packed(surface)), BufferUsages::UNIFORM);
+                let uniform = filled(gpu, "surface", bytemuck::bytes_of(&packed(surface)), BufferUsages::UNIFORM);
                 let sampler = BindingResource::Sampler(&self.sampler);
-                gpu.bind(&self.layout, [uniform.as_entire_binding(), color, emission, sampler])
+                gpu.bind("surface", &self.layout, [uniform.as_entire_binding(), color, emission, sampler])
             };
             let upload = || Uploaded {
                 surfaces: batch.model.parts.iter().map(|(surface, _)| bind(surface)).collect(),
-                vertices: filled(gpu, bytemuck::cast_slice(&batch.model.vertices), BufferUsages::VERTEX),
-                indices: filled(gpu, bytemuck::cast_slice(&batch.model.indices), BufferUsages::INDEX),
+                vertices: filled(
+                    gpu,
+                    "model vertices",
+                    bytemuck::cast_slice(&batch.model.vertices),
+                    BufferUsages::VERTEX,
+                ),
+                indices: filled(gpu, "model indices", bytemuck::cast_slice(&batch.model.indices), BufferUsages::INDEX),
             };
             self.uploaded.entry(key(batch)).or_insert_with(|| (upload(), 0)).1 = self.now;
         }

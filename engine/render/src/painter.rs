@@ -97,7 +97,9 @@ fn keep_to_budget(styles: &[Style], rasters: &mut [UVec2]) {
     };
     // Most frames fit even with their repeats counted, which is quicker to find out.
     while is_over(rasters, &mut |_, _| true) && is_over_once_each(rasters) {
-        rasters.iter_mut().for_each(|size| *size = (*size + 1) / 2);
+        for size in &mut rasters {
+            *size = (*size + 1) / 2;
+        }
     }
 }
 
@@ -109,7 +111,7 @@ impl Painter {
     /// For targets of that format, which should not be an sRGB one: colours blend as they are written.
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat, detail: Detail) -> Self {
         let Sprites { pipelines, layouts: [frame, page] } = gpu.sprites(format);
-        let (styles, atlas) = (Table::new(gpu, frame, size_of::<[Vec4; 2]>()), Atlas::new(gpu, page));
+        let (styles, atlas) = (Table::new(gpu, "styles", frame, size_of::<[Vec4; 2]>()), Atlas::new(gpu, page));
         Self {
             pipelines,
             atlas,
@@ -128,8 +130,8 @@ impl Painter {
         let mut painter = Self::new(gpu, format, Detail::FULL);
         painter.prepare(gpu, &DrawList::default(), UVec2::ONE);
         painter.calls = [false, true].map(|is_plain| Call { page: 0, is_plain, instances: 0..1 }).into();
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let target = gpu.texture(UVec2::ONE, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let mut encoder = gpu.encoder("warm-up");
+        let target = gpu.texture("warm-up", UVec2::ONE, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
         painter.paint_flat(&mut begin_pass(&mut encoder, &target, Color::BLACK), 0..1);
         gpu.queue.submit([encoder.finish()]);
     }
@@ -247,7 +249,7 @@ impl Painter {
         let bytes = runs.iter().map(|(run, _)| size_of_val(*run) as u64).sum::<u64>();
         self.instances.take_if(|buffer| buffer.size() < bytes);
         let buffer = self.instances.get_or_insert_with(|| {
-            buffer(gpu, (bytes + bytes / 4).next_multiple_of(4096).max(4096), wgpu::BufferUsages::VERTEX)
+            buffer(gpu, "sprites", (bytes + bytes / 4).next_multiple_of(4096).max(4096), wgpu::BufferUsages::VERTEX)
         });
         self.calls = vec![Call { page: 0, is_plain: true, instances: 0..0 }];
         let mut done = 0;
@@ -318,13 +320,17 @@ pub fn begin_pass(
         wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), store: wgpu::StoreOp::Store };
     let attachment = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
     encoder
-        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+        .begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("frame"),
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        })
         .forget_lifetime()
 }
 
-pub(crate) fn buffer(gpu: &Gpu, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+pub(crate) fn buffer(gpu: &Gpu, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
     gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
+        label: Some(label),
         size,
         usage: usage | wgpu::BufferUsages::COPY_DST,
         mapped_at_creation: false,

@@ -11,7 +11,7 @@ pub(crate) const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(crate) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 /// A way to draw figures.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Finish {
     Shadow,
     /// Opaque, with one side and no holes, so that back faces and hidden pixels are dropped before any shading.
@@ -44,21 +44,22 @@ pub(crate) const TABLE: BindingType = texture(TextureSampleType::Float { filtera
 pub(crate) const PICTURE: BindingType = texture(TextureSampleType::Float { filterable: true });
 pub(crate) const FILTERING: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
-pub(crate) fn layout(gpu: &Gpu, types: &[BindingType]) -> wgpu::BindGroupLayout {
+pub(crate) fn layout(gpu: &Gpu, label: &str, types: &[BindingType]) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry =
         |(binding, ty): (u32, &BindingType)| wgpu::BindGroupLayoutEntry { binding, visibility, ty: *ty, count: None };
     let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
 }
 
 /// A pipeline with no inputs, no depth and one sample.
 pub(crate) fn plain<'a>(
+    label: &'a str,
     module: &'a wgpu::ShaderModule,
     targets: &'a [Option<wgpu::ColorTargetState>],
 ) -> wgpu::RenderPipelineDescriptor<'a> {
     wgpu::RenderPipelineDescriptor {
-        label: None,
+        label: Some(label),
         layout: None,
         vertex: wgpu::VertexState {
             module,
@@ -91,10 +92,13 @@ impl Pipelines {
     /// `format` is the final target's.
     pub fn new(gpu: &Gpu, format: TextureFormat, samples: u32) -> Self {
         let shadows = [texture(TextureSampleType::Depth), BindingType::Sampler(wgpu::SamplerBindingType::Comparison)];
-        let layouts =
-            [&[UNIFORM, TABLE][..], &[UNIFORM, PICTURE, PICTURE, FILTERING], &shadows].map(|it| layout(gpu, it));
+        let layouts = [
+            layout(gpu, "3D frame", &[UNIFORM, TABLE]),
+            layout(gpu, "surface", &[UNIFORM, PICTURE, PICTURE, FILTERING]),
+            layout(gpu, "shadow map", &shadows),
+        ];
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("paste.wgsl"));
-        let paste = gpu.device.create_render_pipeline(&plain(&module, &onto(format)));
+        let paste = gpu.device.create_render_pipeline(&plain("paste", &module, &onto(format)));
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("scenery.wgsl"));
         Self { layouts, module, samples, figures: Default::default(), paste }
     }
@@ -114,13 +118,16 @@ impl Pipelines {
             Some(wgpu::VertexBufferLayout { array_stride: size as u64, step_mode, attributes })
         });
         let (is_shadow, is_blended) = (finish == Finish::Shadow, matches!(finish, Finish::Blended | Finish::Card));
+        let label = format!("figures: {finish:?}");
         let groups = self.layouts.each_ref().map(Some);
         let bind_group_layouts = &groups[..if is_shadow { 1 } else { 3 }];
-        let layout = gpu
-            .device
-            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(&label),
+            bind_group_layouts,
+            ..Default::default()
+        });
         let targets = [Some(wgpu::ColorTargetState { blend: BLEND.filter(|_| is_blended), ..COLOR.into() })];
-        let mut described = plain(&self.module, &targets);
+        let mut described = plain(&label, &self.module, &targets);
         (described.layout, described.vertex.buffers) = (Some(&layout), &buffers);
         // The camera's depth runs from 1 at the eye to 0 at infinity, which spreads a float's precision evenly.
         let nearer = if is_shadow { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::GreaterEqual };

@@ -19,8 +19,13 @@ impl Readback {
     pub fn new(gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> Self {
         let stride = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         Self {
-            texture: gpu.texture(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC),
-            copy: buffer(gpu, u64::from(stride) * u64::from(BAND), wgpu::BufferUsages::MAP_READ),
+            texture: gpu.texture(
+                "readback",
+                size,
+                format,
+                wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            ),
+            copy: buffer(gpu, "readback", u64::from(stride) * u64::from(BAND), wgpu::BufferUsages::MAP_READ),
             stride,
         }
     }
@@ -31,7 +36,7 @@ impl Readback {
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(self.stride), rows_per_image: None };
         for y in (0..whole.height).step_by(BAND as usize) {
             let (origin, height) = (wgpu::Origin3d { x: 0, y, z: 0 }, BAND.min(whole.height - y));
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            let mut encoder = gpu.encoder("readback");
             encoder.copy_texture_to_buffer(
                 wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() },
                 wgpu::TexelCopyBufferInfo { buffer: &self.copy, layout },
@@ -41,8 +46,9 @@ impl Readback {
             self.copy.map_async(wgpu::MapMode::Read, .., |_| {});
             gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
             let mapped = self.copy.get_mapped_range(..).map_err(|error| error.to_string())?;
-            let rows = mapped.chunks(self.stride as usize).take(height as usize);
-            rows.for_each(|row| visit(&row[..whole.width as usize * 4]));
+            for row in mapped.chunks(self.stride as usize).take(height as usize) {
+                visit(&row[..whole.width as usize * 4]);
+            }
             drop(mapped);
             self.copy.unmap();
         }

@@ -66,10 +66,18 @@ fn linear(color: Color) -> Vec4 {
     color.0.map(|part| if part < 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) })
 }
 
-fn view_of(gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat, sample_count: u32) -> wgpu::TextureView {
+fn view_of(
+    gpu: &Gpu,
+    label: &'static str,
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    sample_count: u32,
+) -> wgpu::TextureView {
     let read = if sample_count == 1 { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
-    let described =
-        wgpu::TextureDescriptor { sample_count, ..describe(size, format, TextureUsages::RENDER_ATTACHMENT | read) };
+    let described = wgpu::TextureDescriptor {
+        sample_count,
+        ..describe(label, size, format, TextureUsages::RENDER_ATTACHMENT | read)
+    };
     gpu.device.create_texture(&described).create_view(&Default::default())
 }
 
@@ -135,18 +143,22 @@ fn cleared(
 impl SceneryPainter {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, detail: Detail) -> Self {
         let pipelines = Pipelines::new(gpu, format, detail.samples);
-        let map = view_of(gpu, UVec2::splat(detail.shadow_side), DEPTH, 1);
+        let map = view_of(gpu, "shadow map", UVec2::splat(detail.shadow_side), DEPTH, 1);
         let comparing = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("shadow map"),
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             compare: Some(wgpu::CompareFunction::LessEqual),
             ..Default::default()
         });
-        let group =
-            gpu.bind(&pipelines.layouts[2], [BindingResource::TextureView(&map), BindingResource::Sampler(&comparing)]);
+        let group = gpu.bind(
+            "shadow map",
+            &pipelines.layouts[2],
+            [BindingResource::TextureView(&map), BindingResource::Sampler(&comparing)],
+        );
         Self {
             models: Models::new(gpu, pipelines.layouts[1].clone()),
-            bones: Table::new(gpu, pipelines.layouts[0].clone(), size_of::<Frame>()),
+            bones: Table::new(gpu, "bones", pipelines.layouts[0].clone(), size_of::<Frame>()),
             detail,
             pipelines,
             shadows: (map, group),
@@ -159,14 +171,17 @@ impl SceneryPainter {
     pub fn prepare(&mut self, gpu: &Gpu, scenery: &Scenery, size: UVec2) {
         self.targets.take_if(|targets| targets.size != size);
         self.targets.get_or_insert_with(|| {
-            let (picture, sampler) = (view_of(gpu, size, COLOR, 1), gpu.device.create_sampler(&Default::default()));
+            let (picture, sampler) = (
+                view_of(gpu, "3D picture", size, COLOR, 1),
+                gpu.device.create_sampler(&wgpu::SamplerDescriptor { label: Some("3D picture"), ..Default::default() }),
+            );
             let resources = [BindingResource::TextureView(&picture), BindingResource::Sampler(&sampler)];
-            let group = gpu.bind(&self.pipelines.paste.get_bind_group_layout(0), resources);
+            let group = gpu.bind("3D picture", &self.pipelines.paste.get_bind_group_layout(0), resources);
             let count = self.detail.samples;
             Targets {
                 size,
-                samples: (count > 1).then(|| view_of(gpu, size, COLOR, count)),
-                depth: view_of(gpu, size, DEPTH, count),
+                samples: (count > 1).then(|| view_of(gpu, "3D samples", size, COLOR, count)),
+                depth: view_of(gpu, "3D depth", size, DEPTH, count),
                 picture,
                 group,
             }
@@ -177,7 +192,8 @@ impl SceneryPainter {
         let figures: Vec<Figure> = shown.iter().map(|(_, figure)| *figure).collect();
         let bytes: &[u8] = bytemuck::cast_slice(&figures);
         self.figures.take_if(|buffer| buffer.size() < bytes.len() as u64);
-        let make = || buffer(gpu, bytes.len().next_power_of_two().max(4096) as u64, wgpu::BufferUsages::VERTEX);
+        let make =
+            || buffer(gpu, "figures", bytes.len().next_power_of_two().max(4096) as u64, wgpu::BufferUsages::VERTEX);
         gpu.queue.write_buffer(self.figures.get_or_insert_with(make), 0, bytes);
         self.models.begin_tick();
         self.calls.clear();
@@ -222,10 +238,13 @@ impl SceneryPainter {
         };
         let frame = frame(scenery, lens, targets.size.x as f32 / targets.size.y as f32, blend, self.detail.shadow_side);
         gpu.queue.write_buffer(&self.bones.uniforms, 0, bytemuck::bytes_of(&frame));
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = gpu.encoder("3D world");
         let depth_stencil_attachment = cleared(&self.shadows.0, 1.0, wgpu::StoreOp::Store);
-        let mut pass =
-            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("shadows"),
+            depth_stencil_attachment,
+            ..Default::default()
+        });
         pass.set_bind_group(0, group, &[]);
         self.draw(gpu, &mut pass, figures, &|batch, surface| {
             (batch.casts_shadow && (batch.is_blended || !surface.is_blended)).then_some(Finish::Shadow)
@@ -241,6 +260,7 @@ impl SceneryPainter {
             },
         };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("figures"),
             color_attachments: &[Some(color)],
             depth_stencil_attachment: cleared(&targets.depth, 0.0, wgpu::StoreOp::Discard),
             ..Default::default()

@@ -10,7 +10,7 @@ use crate::gpu::no_device;
 use crate::scenery::Detail;
 #[cfg(target_os = "linux")]
 use crate::shared_memory::{FORMAT, SharedMemory};
-use crate::{Gpu, LikelyGpu, Painter, RenderError};
+use crate::{Gpu, Painter, RenderError};
 
 /// A device and the surface that it draws to.
 pub struct Screen {
@@ -27,13 +27,13 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Opens a device for a window, unless the `likely` one will do. Unless it `keeps_pace`, frames do not wait for
+    /// Opens a device for a window, unless the one that was opened `ahead` will do. Unless it `keeps_pace`, frames do not wait for
     /// the display.
-    pub fn new<W>(window: Arc<W>, likely: Option<LikelyGpu>, keeps_pace: bool) -> Result<Self, RenderError>
+    pub fn new<W>(window: Arc<W>, ahead: Option<Gpu>, keeps_pace: bool) -> Result<Self, RenderError>
     where
         W: HasWindowHandle + HasDisplayHandle + std::fmt::Debug + Send + Sync + 'static,
     {
-        let likely = likely.and_then(LikelyGpu::wait).and_then(|gpu| {
+        let ahead = ahead.and_then(|gpu| {
             let surface = gpu.instance.create_surface(window.clone()).ok()?;
             gpu.adapter.is_surface_supported(&surface).then_some((gpu, surface))
         });
@@ -42,7 +42,7 @@ impl Screen {
             Ok((Gpu::open(instance, Some(&surface))?, surface))
         };
         let described = || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone()));
-        let (gpu, surface) = likely.map_or_else(|| Gpu::with_instance(described, open), Ok)?;
+        let (gpu, surface) = ahead.map_or_else(|| Gpu::with_instance(described, open), Ok)?;
         let mut config =
             surface.get_default_config(&gpu.adapter, 0, 0).ok_or_else(|| no_device("none can draw to the window"))?;
         let offered = surface.get_capabilities(&gpu.adapter).formats;
@@ -52,9 +52,15 @@ impl Screen {
             None => config.view_formats.push(config.format.remove_srgb_suffix()),
         }
         config.present_mode = if keeps_pace { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        #[cfg(target_os = "linux")]
+        let shared_memory = SharedMemory::new(&gpu, window.clone());
+        #[cfg(target_os = "linux")]
+        if shared_memory.is_some() {
+            config.format = FORMAT;
+        }
         Ok(Self {
             #[cfg(target_os = "linux")]
-            shared_memory: SharedMemory::new(&gpu, window.clone()).inspect(|_| config.format = FORMAT),
+            shared_memory,
             gpu,
             surface,
             config,
@@ -67,7 +73,12 @@ impl Screen {
     pub fn painter(&self) -> Painter {
         let is_software = self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let detail = if is_software { Detail::LIGHT } else { Detail::FULL };
-        Painter::new(&self.gpu, self.config.format.remove_srgb_suffix(), detail)
+        Painter::new(&self.gpu, self.format(), detail)
+    }
+
+    /// The format in which its frames are drawn.
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format.remove_srgb_suffix()
     }
 
     /// The texture for the next frame of a window of that size, or `None` if this frame must be skipped.
@@ -96,7 +107,11 @@ impl Screen {
     /// Shows what has been submitted for the frame.
     pub fn present(&mut self) {
         #[cfg(target_os = "linux")]
-        self.shared_memory.as_mut().and_then(|shared_memory| shared_memory.present(&self.gpu));
+        if let Some(shared_memory) = &mut self.shared_memory
+            && shared_memory.present(&self.gpu).is_none()
+        {
+            log::warn!("a frame could not be shown through shared memory");
+        }
         if let Some(frame) = self.frame.take() {
             self.gpu.queue.present(frame);
         }

@@ -17,8 +17,7 @@ pub fn screenshot(list: &DrawList, path: &Path) -> Result<(), RenderError> {
     let pixels = (list.view * (limit / list.view.max_element()).min(1.0)).round().as_uvec2().max(UVec2::ONE);
     let format = wgpu::TextureFormat::Rgba8Unorm;
     let target = Readback::new(&gpu, pixels, format);
-    let (mut painter, mut encoder) =
-        (Painter::new(&gpu, format, Detail::FULL), gpu.device.create_command_encoder(&Default::default()));
+    let (mut painter, mut encoder) = (Painter::new(&gpu, format, Detail::FULL), gpu.encoder("screenshot"));
     painter.prepare(&gpu, list, pixels);
     painter.paint(&gpu, &mut begin_pass(&mut encoder, &target.texture, list.background), list, 1.0, UVec2::ZERO);
     gpu.queue.submit([encoder.finish()]);

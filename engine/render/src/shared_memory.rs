@@ -24,9 +24,10 @@ impl SharedMemory {
     pub fn new(gpu: &Gpu, window: Window) -> Option<Self> {
         let about = gpu.adapter.get_info();
         let is_wanted = about.device_type == wgpu::DeviceType::Cpu && about.backend == wgpu::Backend::Vulkan;
-        let context = (is_wanted && wgpu::Backends::from_env().is_none())
-            .then(|| softbuffer::Context::new(window.clone()))?
-            .ok()?;
+        if !is_wanted || wgpu::Backends::from_env().is_some() {
+            return None;
+        }
+        let context = softbuffer::Context::new(window.clone()).ok()?;
         Some(Self { surface: softbuffer::Surface::new(&context, window).ok()?, target: None })
     }
 
@@ -39,7 +40,11 @@ impl SharedMemory {
     pub fn present(&mut self, gpu: &Gpu) -> Option<()> {
         let mut buffer = self.surface.buffer_mut().ok()?;
         let mut rest: &mut [u8] = bytemuck::cast_slice_mut(&mut buffer);
-        let copy = |row: &[u8]| rest.split_off_mut(..row.len()).into_iter().for_each(|out| out.copy_from_slice(row));
+        let copy = |row: &[u8]| {
+            if let Some(out) = rest.split_off_mut(..row.len()) {
+                out.copy_from_slice(row);
+            }
+        };
         self.target.as_ref()?.read(gpu, copy).ok()?;
         buffer.present().ok()
     }

@@ -23,17 +23,20 @@ impl Sprites {
             attributes: &attributes,
         };
         let (targets, buffers) = (onto(format), [Some(instance)]);
-        let mut described = plain(&module, &targets);
+        let mut described = plain("sprites", &module, &targets);
         (described.vertex.buffers, described.primitive.topology) = (&buffers, wgpu::PrimitiveTopology::TriangleStrip);
-        let layouts = [layout(gpu, &[UNIFORM, TABLE]), layout(gpu, &[PICTURE, FILTERING])];
+        let layouts = [layout(gpu, "2D frame", &[UNIFORM, TABLE]), layout(gpu, "atlas page", &[PICTURE, FILTERING])];
         let bind_group_layouts = &layouts.each_ref().map(Some);
-        let both = gpu
-            .device
-            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+        let both = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("sprites"),
+            bind_group_layouts,
+            ..Default::default()
+        });
         let pipelines = [["vertex", "fragment"], ["plain_vertex", "plain_fragment"]].map(|[first, second]| {
             let vertex = wgpu::VertexState { entry_point: Some(first), ..described.vertex.clone() };
             let fragment = described.fragment.clone().map(|it| wgpu::FragmentState { entry_point: Some(second), ..it });
             gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(&format!("sprites: {second}")),
                 layout: Some(&both),
                 vertex,
                 fragment,

@@ -6,15 +6,16 @@ use crate::Gpu;
 
 /// A frame's uniforms and its table, bound together.
 pub(crate) struct Table {
+    label: &'static str,
     pub uniforms: wgpu::Buffer,
     layout: wgpu::BindGroupLayout,
     bound: Option<(wgpu::Texture, wgpu::BindGroup)>,
 }
 
 impl Table {
-    pub fn new(gpu: &Gpu, layout: wgpu::BindGroupLayout, uniform_bytes: usize) -> Self {
-        let uniforms = crate::painter::buffer(gpu, uniform_bytes as u64, wgpu::BufferUsages::UNIFORM);
-        Self { uniforms, layout, bound: None }
+    pub fn new(gpu: &Gpu, label: &'static str, layout: wgpu::BindGroupLayout, uniform_bytes: usize) -> Self {
+        let uniforms = crate::painter::buffer(gpu, label, uniform_bytes as u64, wgpu::BufferUsages::UNIFORM);
+        Self { label, uniforms, layout, bound: None }
     }
 
     /// Replaces its contents with entries of `TEXELS` texels, that many to a row.
@@ -24,10 +25,15 @@ impl Table {
         self.bound.take_if(|(texture, _)| texture.height() < size.y);
         let (texture, _) = self.bound.get_or_insert_with(|| {
             let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-            let texture = gpu.texture(size.with_y(size.y.next_power_of_two()), wgpu::TextureFormat::Rgba32Float, usage);
+            let texture = gpu.texture(
+                self.label,
+                size.with_y(size.y.next_power_of_two()),
+                wgpu::TextureFormat::Rgba32Float,
+                usage,
+            );
             let view = texture.create_view(&Default::default());
             let resources = [self.uniforms.as_entire_binding(), wgpu::BindingResource::TextureView(&view)];
-            (texture, gpu.bind(&self.layout, resources))
+            (texture, gpu.bind(self.label, &self.layout, resources))
         });
         gpu.upload(texture, UVec2::ZERO, size, bytemuck::cast_slice(entries.as_flattened()));
     }

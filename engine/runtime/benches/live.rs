@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use reprise_packages::{File, Origin, Package};
 use reprise_runtime::{Game, Home, Library, LiveFiles, Setup, Start};
-use reprise_script::{Plain, Program};
+use reprise_system::{Disk, Threads};
+use reprise_vm::{Plain, Program};
 
 const TICKS_PER_MINUTE: u32 = 3600;
 
@@ -30,8 +31,12 @@ fn package(id: &str, more: &str, main: &str) -> Arc<Package> {
     Arc::new(Package::new(id, Origin::Bundled, files.into()).unwrap())
 }
 
+fn home() -> Home {
+    Home::new(Disk, reprise_system::data_folder(None))
+}
+
 fn program(game: Arc<Package>, mods: &[Arc<Package>]) -> Rc<Program> {
-    Library::new(Home::find(None), None).program(game, mods, Default::default()).unwrap()
+    Library::new(home(), None).program(game, mods, Default::default()).unwrap()
 }
 
 fn start(program: Rc<Program>, value: Plain) -> Game {
@@ -64,12 +69,12 @@ fn spread(times: impl Iterator<Item = Duration>) -> String {
 /// A bundled game as files, ten minutes into its bot's run or at the end of it.
 fn edit_and_scrub(folder: &Path) {
     let copy = tempfile::tempdir().unwrap();
-    for (path, file) in &Package::open(folder).unwrap().files {
+    for (path, file) in &Package::open(&Disk, folder).unwrap().files {
         fs::create_dir_all(copy.path().join(path).parent().unwrap()).unwrap();
         fs::write(copy.path().join(path), file).unwrap();
     }
-    let program = program(Arc::new(Package::open(copy.path()).unwrap()), &[]);
-    let (mut files, mut game) = (LiveFiles::new(&program).unwrap(), start(program.clone(), Plain::Nil));
+    let program = program(Arc::new(Package::open(&Disk, copy.path()).unwrap()), &[]);
+    let (mut files, mut game) = (LiveFiles::new(&home(), &program).unwrap(), start(program.clone(), Plain::Nil));
     while game.now() < 10 * TICKS_PER_MINUTE && game.vm().unwrap().finish().is_none() {
         play(&mut game, Some("play"), 1);
     }
@@ -82,11 +87,12 @@ fn edit_and_scrub(folder: &Path) {
     };
     println!("{}: a scrub to one of {end} ticks: {}", program.game().id(), spread((1..=200).map(scrub)));
     let main = fs::read_to_string(copy.path().join("main.lua")).unwrap();
+    let began = Instant::now();
     let edit = |turn: u32| {
         game.seek(end / 21 * turn);
         timed(|| {
             fs::write(copy.path().join("main.lua"), format!("{main}\nEDITED = {turn}\n")).unwrap();
-            while !files.poll(&mut game) {
+            while !files.poll(began.elapsed(), &mut game) {
                 std::thread::sleep(Duration::from_millis(1));
             }
             play(&mut game, None, 1);
@@ -107,6 +113,7 @@ fn resident_megabytes() -> Option<u64> {
 }
 
 fn main() {
+    Threads::install();
     let mut game = crowd(1000);
     for minutes in (10..=60).step_by(10) {
         play(&mut game, None, 10 * TICKS_PER_MINUTE);
@@ -117,7 +124,9 @@ fn main() {
         );
     }
     let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../content/games");
-    games.read_dir().unwrap().for_each(|entry| edit_and_scrub(&entry.unwrap().path()));
+    for entry in games.read_dir().unwrap() {
+        edit_and_scrub(&entry.unwrap().path());
+    }
     for count in [1000, 10_000, 100_000] {
         let mut game = crowd(count);
         play(&mut game, None, 120);

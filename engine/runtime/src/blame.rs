@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use reprise_packages::{Package, Problem};
-use reprise_script::{Failure, Input, Program, Snapshot, Vm};
+use reprise_vm::{Crash, Input, Program, Snapshot, Vm};
 
 use crate::Game;
 
@@ -34,43 +34,39 @@ fn find_culprit(program: &Program, is_slow: bool, works: impl Fn(&Rc<Program>) -
 }
 
 /// Lays a failure of the game's code on a mod without which it `works`, if there is one.
-pub(crate) fn blame_by_experiment(
-    program: &Program,
-    failure: Failure,
-    works: impl Fn(&Rc<Program>) -> bool,
-) -> Failure {
-    if failure.problem.package != program.game().id() {
-        return failure;
+pub(crate) fn blame_by_experiment(program: &Program, crash: Crash, works: impl Fn(&Rc<Program>) -> bool) -> Crash {
+    if crash.problem.package != program.game().id() {
+        return crash;
     }
-    let Some(culprit) = find_culprit(program, failure.is_cap, works) else { return failure };
-    let cause = &failure.problem;
+    let Some(culprit) = find_culprit(program, crash.is_cap, works) else { return crash };
+    let cause = &crash.problem;
     let mut problem = Problem::new(format!("with this mod, the game fails at {}: {}", cause.place(), cause.message))
         .in_file(culprit.id(), "")
         .help("it plays without the mod; look at what the mod patches, replaces and spawns".to_string());
     problem.traceback.clone_from(&cause.traceback);
-    Failure { problem, ..failure }
+    Crash { problem, ..crash }
 }
 
 impl Game {
     /// The failure of the next tick, laid on the package whose fault it is.
-    pub(crate) fn explain_tick(&mut self, failure: Failure, input: &Input) -> Failure {
-        let failure = self.games_own_failure(&failure, input).unwrap_or(failure);
+    pub(crate) fn explain_tick(&mut self, crash: Crash, input: &Input) -> Crash {
+        let crash = self.games_own_failure(&crash, input).unwrap_or(crash);
         // Near a limit, any mod may tip the balance, and so must be shown to use much of it.
-        if failure.is_cap || failure.is_exhaustion() {
-            return self.greediest_mod(&failure, input).unwrap_or(failure);
+        if crash.is_cap || crash.is_exhaustion() {
+            return self.greediest_mod(&crash, input).unwrap_or(crash);
         }
-        let Some(before) = self.snapshot_if_modded() else { return failure };
-        blame_by_experiment(&self.program, failure, |rest| matches!(self.trial(rest, &before, input), Some(Ok(_))))
+        let Some(before) = self.snapshot_if_modded() else { return crash };
+        blame_by_experiment(&self.program, crash, |rest| matches!(self.trial(rest, &before, input), Some(Ok(_))))
     }
 
     /// The same for the failure of a drawing.
-    pub(crate) fn explain_drawing(&mut self, failure: Failure) -> Failure {
-        let Some(now) = self.snapshot_if_modded() else { return failure };
+    pub(crate) fn explain_drawing(&mut self, crash: Crash) -> Crash {
+        let Some(now) = self.snapshot_if_modded() else { return crash };
         let (stage, options) = (Rc::default(), self.setup.options);
         let draws = |rest: &Rc<Program>| {
             Vm::load(rest, &stage, options).is_ok_and(|mut vm| vm.restore(&now).is_ok() && vm.draw().is_ok())
         };
-        blame_by_experiment(&self.program, failure, draws)
+        blame_by_experiment(&self.program, crash, draws)
     }
 
     fn snapshot_if_modded(&mut self) -> Option<Snapshot> {
@@ -78,25 +74,25 @@ impl Game {
     }
 
     /// Plays a tick from a snapshot under other code, in a VM of its own. `None` if it does not get as far as the tick.
-    fn trial(&self, program: &Rc<Program>, before: &Snapshot, input: &Input) -> Option<Result<Vm, Failure>> {
+    fn trial(&self, program: &Rc<Program>, before: &Snapshot, input: &Input) -> Option<Result<Vm, Crash>> {
         let mut vm = self.load(program, self.setup.options).ok()?;
         vm.restore(before).ok()?;
         Some(vm.tick(input).map(|()| vm))
     }
 
     /// If the tick fails at the same place in the game without the mod that is blamed, the fault is the game's.
-    fn games_own_failure(&mut self, failure: &Failure, input: &Input) -> Option<Failure> {
-        let (place, before) = (failure.place_in_game.as_ref()?, self.snapshot().ok()?);
-        let played = self.trial(&Rc::new(self.program.without(&failure.problem.package)), &before, input)?;
+    fn games_own_failure(&mut self, crash: &Crash, input: &Input) -> Option<Crash> {
+        let (place, before) = (crash.place_in_game.as_ref()?, self.snapshot().ok()?);
+        let played = self.trial(&Rc::new(self.program.without(&crash.problem.package)), &before, input)?;
         played.err().filter(|without| without.problem.place() == *place)
     }
 
     /// When something shared has run out, the mod without which the tick plays with much more room, found by halving.
-    fn greediest_mod(&mut self, failure: &Failure, input: &Input) -> Option<Failure> {
+    fn greediest_mod(&mut self, crash: &Crash, input: &Input) -> Option<Crash> {
         let program = self.program.clone();
-        let has_other_suspect = program.mods().iter().any(|it| it.id() != failure.problem.package);
+        let has_other_suspect = program.mods().iter().any(|it| it.id() != crash.problem.package);
         // A mod can also use up the tick's time in the engine, where none of its code is on the stack.
-        let is_shared = failure.is_exhaustion() || (failure.is_cap && failure.problem.package == program.game().id());
+        let is_shared = crash.is_exhaustion() || (crash.is_cap && crash.problem.package == program.game().id());
         let before = (is_shared && has_other_suspect).then(|| self.snapshot().ok())??;
         let fullness_without = |gone: &[Arc<Package>]| {
             let rest = gone.iter().fold(program.clone(), |rest, it| Rc::new(rest.without(it.id())));
@@ -108,11 +104,11 @@ impl Game {
             let (early, late) = suspects.split_at(suspects.len() / 2);
             suspects = if fullness_without(early) < fullness_without(late) - RELIEF / 2.0 { early } else { late };
         }
-        let is_another = suspects[0].id() != failure.problem.package;
+        let is_another = suspects[0].id() != crash.problem.package;
         (is_another && fullness_without(suspects) < fullness_without(&[]) - RELIEF).then(|| {
             let help = "without this mod, the tick plays within the limits".to_string();
-            let problem = Problem::new(&failure.problem.message).in_file(suspects[0].id(), "").help(help);
-            Failure { is_cap: true, ..problem.into() }
+            let problem = Problem::new(&crash.problem.message).in_file(suspects[0].id(), "").help(help);
+            Crash { is_cap: true, ..problem.into() }
         })
     }
 }

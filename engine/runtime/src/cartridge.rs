@@ -5,10 +5,10 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use reprise_packages::{File, Origin, Package, Problem};
+use reprise_packages::{File, Origin, Package, Problem, Storage};
 
 use crate::container::{self, Stored};
-use crate::disk::{self, about};
+use crate::copies::{self, about};
 
 /// A program with a cartridge ends with the cartridge's length in 8 bytes, and these.
 const MARK: &[u8; 8] = b"REPRISEx";
@@ -56,24 +56,28 @@ impl Cartridge {
         container::encode(&self.packages.iter().map(files).collect::<Contents>())
     }
 
-    /// That of the running program. One that may be run but not read has none.
-    pub fn own() -> Result<Option<Self>, Problem> {
-        let Ok(path) = std::env::current_exe() else { return Ok(None) };
-        let bytes = std::fs::File::open(&path).and_then(|mut file| split(&mut file)).ok().and_then(|(_, bytes)| bytes);
-        bytes.map(|bytes| Self::from_bytes(&bytes).map_err(|problem| about(&path, &problem.message))).transpose()
+    /// The one at the end of a program, if it has one. A program that cannot be read has none.
+    pub fn in_program(mut program: impl Read + Seek) -> Result<Option<Self>, Problem> {
+        let bytes = split(&mut program).ok().and_then(|(_, bytes)| bytes);
+        bytes.map(|bytes| Self::from_bytes(&bytes)).transpose()
     }
 
     /// Writes a copy of the program `runtime` that holds this cartridge, in place of any that it had.
     /// A file in the way that is no program is set aside, and its new name is returned.
-    pub fn write_program(&self, runtime: &Path, path: &Path) -> Result<Option<PathBuf>, Problem> {
+    pub fn write_program(
+        &self,
+        storage: &dyn Storage,
+        runtime: &Path,
+        path: &Path,
+    ) -> Result<Option<PathBuf>, Problem> {
         let unreadable = |error| about(runtime, format!("cannot read it: {error}"));
-        let (program, bytes) = (std::fs::read(runtime).map_err(unreadable)?, self.to_bytes());
+        let (program, bytes) = (copies::read(storage, runtime)?, self.to_bytes());
         if !program.windows(MARK.len()).any(|window| window == MARK) {
             return Err(about(runtime, "the file is not a Reprise program that can hold a game"));
         }
         let (own, _) = split(&mut std::io::Cursor::new(&program)).map_err(unreadable)?;
-        let copy = disk::make_way(path, &program[..2])?;
-        disk::replace(path, &[&program[..own as usize], &bytes, &(bytes.len() as u64).to_le_bytes(), MARK])
-            .map(|()| copy)
+        let copy = copies::make_way(storage, path, &program[..2])?;
+        copies::replace(storage, path, &[&program[..own as usize], &bytes, &(bytes.len() as u64).to_le_bytes(), MARK])?;
+        Ok(copy)
     }
 }

@@ -3,15 +3,14 @@
 //! `REPRISE`, a letter for the sort, the version in 4 bytes, and the XXH3 of the rest in 8, all little-endian.
 //! The rest is postcard, compressed as one LZ4 block after its length in 4 bytes.
 
-use std::io;
 use std::path::Path;
 
-use reprise_packages::Problem;
+use reprise_packages::{Problem, Storage};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::disk::{about, replace};
+use crate::copies::{self, about, replace};
 
 const MAGIC: &[u8] = b"REPRISE";
 const MAX_BYTES: usize = 2 << 30;
@@ -68,16 +67,11 @@ pub(crate) fn decode<T: Stored>(bytes: &[u8]) -> Result<T, String> {
     if version == T::VERSION { unpack(packed) } else { T::migrate(version, packed) }.ok_or_else(cut_short)
 }
 
-pub(crate) fn read<T: Stored>(path: &Path) -> Result<T, Problem> {
-    let is_plausible = |about: std::fs::Metadata| about.is_file() && about.len() <= MAX_BYTES as u64;
-    let bytes = path.metadata().and_then(|about| {
-        if is_plausible(about) {
-            std::fs::read(path)
-        } else {
-            Err(io::Error::other("it is not a file of at most 2 GiB"))
-        }
-    });
-    decode(&bytes.map_err(|error| about(path, format!("cannot read it: {error}")))?).map_err(|cause| about(path, cause))
+pub(crate) fn read<T: Stored>(storage: &dyn Storage, path: &Path) -> Result<T, Problem> {
+    if storage.metadata(path).is_some_and(|found| !found.is_file || found.bytes > MAX_BYTES as u64) {
+        return Err(about(path, "cannot read it: it is not a file of at most 2 GiB"));
+    }
+    decode(&copies::read(storage, path)?).map_err(|cause| about(path, cause))
 }
 
 pub(crate) fn encode<T: Stored>(value: &T) -> Vec<u8> {
@@ -85,6 +79,6 @@ pub(crate) fn encode<T: Stored>(value: &T) -> Vec<u8> {
     [MAGIC, &[T::SORT], &T::VERSION.to_le_bytes(), &xxh3_64(&packed).to_le_bytes(), &packed].concat()
 }
 
-pub(crate) fn write<T: Stored>(path: &Path, value: &T) -> Result<(), Problem> {
-    replace(path, &[&encode(value)])
+pub(crate) fn write<T: Stored>(storage: &dyn Storage, path: &Path, value: &T) -> Result<(), Problem> {
+    replace(storage, path, &[&encode(value)])
 }

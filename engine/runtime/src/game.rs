@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use reprise_packages::Problem;
 use reprise_scene::Stage;
-use reprise_script::{Failure, Input, Options, Plain, Program, Snapshot, Store, Tick, Vm};
+use reprise_vm::{Crash, Input, Options, Plain, Program, Snapshot, Store, Tick, Vm};
 use serde::{Deserialize, Serialize};
 
 use crate::history::History;
@@ -125,7 +125,7 @@ impl Game {
         game
     }
 
-    pub(crate) fn load(&self, program: &Rc<Program>, options: Options) -> Result<Vm, Failure> {
+    pub(crate) fn load(&self, program: &Rc<Program>, options: Options) -> Result<Vm, Crash> {
         Vm::load(program, &self.stage, options)
     }
 
@@ -149,6 +149,7 @@ impl Game {
             Start::From(snapshot) => vm.restore(snapshot),
         });
         let Some((vm, snapshot)) = begun else { return };
+        log::info!("{} begins at tick {}", vm.program().game().id(), snapshot.tick);
         self.history = History::new(Inputs::starting_after(snapshot.tick));
         let start = match self.recording.start.clone() {
             Start::From(_) => Start::From(snapshot.clone()),
@@ -194,10 +195,11 @@ impl Game {
             self.program = program;
             return self.begin();
         };
+        log::info!("reloading {} at tick {}", program.game().id(), vm.now());
         let is_out_of_step = self.stores.keys().any(|id| program.has(id) != vm.store().contains_key(id));
         let mut before = match vm.snapshot() {
             Ok(snapshot) => snapshot,
-            Err(failure) => return self.recover_unsavable(failure),
+            Err(crash) => return self.recover_unsavable(crash),
         };
         let fit = |store: &mut Store| {
             *store = self.store_for(&program, std::mem::take(store));
@@ -236,7 +238,13 @@ impl Game {
     /// What a bot would press in the next tick. If the bot fails, the game stops.
     pub fn ask_bot(&mut self, name: &str, seed: u64) -> Option<Input> {
         let asked = self.vm.as_mut().filter(|_| self.fault.is_none())?.ask_bot(name, seed);
-        asked.map_err(|failure| self.halt(failure.problem)).ok()
+        match asked {
+            Ok(input) => Some(input),
+            Err(crash) => {
+                self.halt(crash.problem);
+                None
+            }
+        }
     }
 
     /// Plays a tick, unless there is a fault. While the past is being replayed, its recorded input is used instead.
@@ -257,15 +265,19 @@ impl Game {
             let next = vm.now() + 1;
             let input = self.history.inputs.get(next).unwrap_or_default();
             match vm.tick(&input) {
-                Ok(()) if next < tick => drop(vm.take_output()),
+                Ok(()) if next < tick => {
+                    vm.take_output();
+                }
                 Ok(()) => return self.finish_tick(tick),
-                Err(failure) => self.recover(failure, &input),
+                Err(crash) => self.recover(crash, &input),
             }
         }
     }
 
     fn collect_keyframe(&mut self, wait: bool) {
-        self.history.collect(wait).inspect(|(tick, hash)| self.recording.note_hash(*tick, *hash));
+        if let Some((tick, hash)) = self.history.collect(wait) {
+            self.recording.note_hash(tick, hash);
+        }
     }
 
     fn finish_tick(&mut self, tick: Tick) {
@@ -274,7 +286,7 @@ impl Game {
         self.collect_keyframe(is_keyframe);
         let Some((blueprint, vm)) = self.vm.as_mut().and_then(|vm| Some((vm.blueprint()?, vm))) else { return };
         if tick + KEYFRAME_NOTICE == due {
-            vm.expect_draft();
+            vm.prepare_draft();
         }
         if is_close {
             self.recording.note_pulse(tick, vm.pulse());
@@ -282,14 +294,16 @@ impl Game {
         if is_keyframe || restart.is_some() || (is_close && tick.is_multiple_of(TICKS_BETWEEN_HASHES)) {
             let draft = match vm.draft() {
                 Ok(draft) => draft,
-                Err(failure) => return self.recover_unsavable(failure),
+                Err(crash) => return self.recover_unsavable(crash),
             };
             let hash = if is_keyframe && restart.is_none() {
                 self.history.add(draft, blueprint, vm.program().clone(), is_close)
             } else {
                 Some(draft.write(std::io::sink()))
             };
-            hash.inspect(|hash| self.recording.note_hash(tick, *hash));
+            if let Some(hash) = hash {
+                self.recording.note_hash(tick, hash);
+            }
             if let Some((seed, value)) = hash.zip(restart) {
                 self.begin_again(seed, value);
             }
@@ -313,21 +327,22 @@ impl Game {
         });
         self.reports.extend(faults);
         self.collect_output();
-        if let Some(failure) = drawn.err().filter(|_| self.fault.is_none()) {
-            let failure = self.explain_drawing(failure);
-            self.deal_with(failure, None, true);
+        if let Some(crash) = drawn.err().filter(|_| self.fault.is_none()) {
+            let crash = self.explain_drawing(crash);
+            self.deal_with(crash, None, true);
         }
     }
 
     /// A VM at a past tick, under the code that ran then.
-    pub(crate) fn rebuild(&self, tick: Tick, options: Options) -> Result<Vm, Failure> {
+    pub(crate) fn rebuild(&self, tick: Tick, options: Options) -> Result<Vm, Crash> {
         let keyframe = self.history.before(tick).ok_or_else(|| Problem::new("the game has not started"))?;
         let mut vm = self.load(&keyframe.program, options)?;
         vm.restore(&keyframe.snapshot())?;
-        self.run_silently(&mut vm, tick).map(|()| vm)
+        self.run_silently(&mut vm, tick)?;
+        Ok(vm)
     }
 
-    fn run_silently(&self, vm: &mut Vm, until: Tick) -> Result<(), Failure> {
+    fn run_silently(&self, vm: &mut Vm, until: Tick) -> Result<(), Crash> {
         while let Some(input) = self.history.inputs.get(vm.now() + 1).filter(|_| vm.now() < until) {
             vm.tick(&input)?;
             vm.take_output();
@@ -353,7 +368,7 @@ impl Game {
         };
         match reached {
             Ok(vm) => (self.vm, self.fault) = (Some(vm), None),
-            Err(failure) => self.go_back_before_failure(failure, tick),
+            Err(crash) => self.go_back_before_failure(crash, tick),
         }
     }
 
@@ -369,15 +384,15 @@ impl Game {
     }
 
     /// Changes the game from outside, between ticks. If the change fails, the game is as it was.
-    pub fn intervene<T>(&mut self, change: impl FnOnce(&mut Vm) -> Result<T, Failure>) -> Result<T, Problem> {
+    pub fn intervene<T>(&mut self, change: impl FnOnce(&mut Vm) -> Result<T, Crash>) -> Result<T, Problem> {
         let before = self.snapshot()?;
         let attempt = || {
             let mut vm = self.load(&self.program, self.setup.options)?;
             vm.restore(&before)?;
             vm.take_output();
-            Ok::<_, Failure>((change(&mut vm)?, vm.snapshot()?, vm))
+            Ok::<_, Crash>((change(&mut vm)?, vm.snapshot()?, vm))
         };
-        let (result, after, vm) = attempt().map_err(|failure| failure.problem)?;
+        let (result, after, vm) = attempt().map_err(|crash| crash.problem)?;
         if after.hash() == before.hash() {
             self.reports.extend(vm.take_output().prints.into_iter().map(Report::Print));
         } else {
@@ -392,13 +407,13 @@ impl Game {
 
     /// All of its state.
     pub fn snapshot(&mut self) -> Result<Snapshot, Problem> {
-        self.started()?.snapshot().map_err(|failure| failure.problem)
+        self.started()?.snapshot().map_err(|crash| crash.problem)
     }
 
     /// The hash of all of its state.
     pub fn hash(&mut self) -> Result<u64, Problem> {
         self.collect_keyframe(true);
-        Ok(self.started()?.draft().map_err(|failure| failure.problem)?.write(std::io::sink()))
+        Ok(self.started()?.draft().map_err(|crash| crash.problem)?.write(std::io::sink()))
     }
 
     /// The running VM, to look at. `None` if the game never started.

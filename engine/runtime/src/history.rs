@@ -2,10 +2,10 @@
 
 use std::io::{Read, Write};
 use std::rc::Rc;
-use std::thread::JoinHandle;
 
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
-use reprise_script::{Blueprint, Draft, Program, Snapshot, Tick, in_background};
+use reprise_jobs::{Pending, in_background};
+use reprise_vm::{Blueprint, Draft, Program, Snapshot, Tick};
 
 use crate::inputs::Inputs;
 
@@ -44,8 +44,8 @@ fn pack<T>(write: impl FnOnce(&mut FrameEncoder<Vec<u8>>) -> T) -> (Vec<u8>, T) 
     (packed, result)
 }
 
-/// A thread that gives a keyframe's bytes and hash.
-type Packing = JoinHandle<(Vec<u8>, u64)>;
+/// A job that gives a keyframe's bytes and hash.
+type Packing = Pending<(Vec<u8>, u64)>;
 
 #[derive(Default)]
 pub(crate) struct History {
@@ -114,8 +114,8 @@ impl History {
 
     /// Takes in the pending keyframe if it is ready, or with `wait`, once it is. Returns its tick and its hash.
     pub fn collect(&mut self, wait: bool) -> Option<(Tick, u64)> {
-        let (keyframe, thread) = self.pending.take_if(|(_, thread)| wait || thread.is_finished())?;
-        let (tick, (packed, hash)) = (keyframe.tick, thread.join().ok()?);
+        let (keyframe, job) = self.pending.take_if(|(_, job)| wait || job.is_finished())?;
+        let (tick, (packed, hash)) = (keyframe.tick, job.wait()?);
         self.insert(Keyframe { packed, ..keyframe });
         Some((tick, hash))
     }

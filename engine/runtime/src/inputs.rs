@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use reprise_script::{Input, Tick};
+use reprise_vm::{Input, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::container::{pack, unpack};

@@ -1,10 +1,12 @@
 //! A running game: its input, its history, reloading, saves and replays, and what an error does.
 
+#![forbid(unsafe_code)]
+
 mod blame;
 mod bundle;
 mod cartridge;
 mod container;
-mod disk;
+mod copies;
 mod game;
 mod history;
 mod home;
@@ -26,10 +28,10 @@ mod twin;
 
 pub use bundle::{bundled, licences};
 pub use cartridge::Cartridge;
-pub use disk::make_way;
+pub use copies::make_way;
 pub use game::{Game, OnError, Report, Setup, Start};
 pub use home::{Home, PUSHED};
-pub use library::Library;
+pub use library::{Library, bundled_script};
 pub use live::LiveFiles;
 pub use preferences::Preferences;
 pub use recordings::Recorded;

@@ -5,17 +5,24 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use reprise_packages::{Manifest, Origin, Package, Problem, did_you_mean};
-use reprise_script::{Choices, Program};
+use reprise_packages::{Manifest, Origin, Package, Problem, Storage, did_you_mean};
+use reprise_vm::{Choices, Program};
 
 use crate::{Cartridge, Home, bundled};
 
 const SHELVES: [&str; 2] = ["games", "mods"];
+/// No more of a folder's entries are searched for a package.
+const MAX_NEIGHBOURS: usize = 200;
 
 fn embedded(folder: &str) -> Result<Package, Problem> {
     let mut files = bundled(&format!("{folder}/"));
     files.retain(|path, _| !path.starts_with('.'));
     Package::new(folder, Origin::Bundled, files)
+}
+
+/// One of the engine's own packages, as it is built in: `std` or `shell`.
+pub fn bundled_script(name: &str) -> Result<Arc<Package>, Problem> {
+    embedded(&format!("scripts/{name}")).map(Arc::new)
 }
 
 /// The games and mods within reach.
@@ -25,6 +32,8 @@ pub struct Library {
     pub home: Home,
     /// The one game that the program is for, if it is an exported one.
     pub own_game: Option<Arc<Package>>,
+    /// A folder that has the engine's own packages, in place of those that are built in.
+    pub scripts: Option<PathBuf>,
     /// Those in the program itself. The first with an id counts.
     built_in: Vec<Arc<Package>>,
 }
@@ -40,36 +49,45 @@ impl Library {
         let belongs =
             |it: &Arc<Package>| own_game.as_ref().is_none_or(|own| it.manifest.game.as_deref() == Some(own.id()));
         built_in.extend(bundled.filter(belongs));
-        Self { home, own_game, built_in }
+        Self { home, own_game, scripts: None, built_in }
     }
 
-    /// One of the engine's own packages: `std` or `shell`. With `$REPRISE_SCRIPTS` set, it is read from that folder.
-    pub fn script(name: &str) -> Result<Arc<Package>, Problem> {
-        let folder = std::env::var_os("REPRISE_SCRIPTS").map(|folder| Path::new(&folder).join(name));
-        folder.map_or_else(|| embedded(&format!("scripts/{name}")), |folder| Package::open(&folder)).map(Arc::new)
+    /// Where files are.
+    pub fn storage(&self) -> &dyn Storage {
+        self.home.storage()
+    }
+
+    /// Reads a folder or a zip.
+    pub fn open(&self, path: &Path) -> Result<Arc<Package>, Problem> {
+        Package::open(self.storage(), path).map(Arc::new)
+    }
+
+    /// One of the engine's own packages: `std` or `shell`.
+    pub fn script(&self, name: &str) -> Result<Arc<Package>, Problem> {
+        match &self.scripts {
+            Some(folder) => self.open(&folder.join(name)),
+            None => bundled_script(name),
+        }
     }
 
     /// The folder or the zip in which the package with that id is installed.
     pub fn installed(&self, id: &str) -> Option<PathBuf> {
-        let names = [id.to_string(), format!("{id}.zip")];
-        let places = SHELVES
-            .iter()
-            .flat_map(|shelf| names.iter().map(|name| self.home.path(shelf).join(name)).collect::<Vec<_>>());
-        places.into_iter().find(|path| Manifest::is_valid_id(id) && path.exists())
+        let places_on = |shelf| [format!("{shelf}/{id}"), format!("{shelf}/{id}.zip")].map(|it| self.home.path(it));
+        SHELVES.into_iter().flat_map(places_on).find(|path| Manifest::is_valid_id(id) && self.storage().exists(path))
     }
 
     /// The id of every installed or bundled package, in order.
     pub fn ids(&self) -> BTreeSet<String> {
         let bundled = self.built_in.iter().map(|package| package.id().to_string());
-        let entries = SHELVES.iter().flat_map(|shelf| self.home.path(shelf).read_dir()).flatten().flatten();
-        let installed = entries.map(|entry| entry.file_name().to_string_lossy().trim_end_matches(".zip").to_string());
+        let paths = SHELVES.iter().flat_map(|shelf| self.storage().list(&self.home.path(shelf)));
+        let installed = paths.filter_map(|path| Some(path.file_name()?.to_str()?.trim_end_matches(".zip").to_string()));
         bundled.chain(installed).filter(|id| Manifest::is_valid_id(id)).collect()
     }
 
     /// The installed package with that id, or else the bundled one.
     pub fn by_id(&self, id: &str) -> Result<Arc<Package>, Problem> {
         if let Some(path) = self.installed(id) {
-            return Package::open(&path).map(Arc::new);
+            return self.open(&path);
         }
         self.built_in.iter().find(|package| package.id() == id).cloned().ok_or_else(|| {
             let ids = Vec::from_iter(self.ids());
@@ -83,30 +101,33 @@ impl Library {
     pub fn find(&self, name: &str) -> Result<Arc<Package>, Problem> {
         let path = Path::new(name);
         let is_id = Manifest::is_valid_id(name)
-            && !path.join(Manifest::FILE).exists()
-            && (!path.exists() || self.ids().contains(name));
-        if is_id { self.by_id(name) } else { Package::open(path).map(Arc::new) }
+            && !self.has_manifest(path)
+            && (!self.storage().exists(path) || self.ids().contains(name));
+        if is_id { self.by_id(name) } else { self.open(path) }
     }
 
-    /// A package of that id for `other` to go with: in a folder of that name near it, or installed or bundled.
+    fn has_manifest(&self, folder: &Path) -> bool {
+        self.storage().exists(&folder.join(Manifest::FILE))
+    }
+
+    /// A package of that id for `other` to go with: in a folder of that name near it, or installed or bundled, or in
+    /// any folder beside it.
     pub fn find_near(&self, id: &str, other: &Package) -> Result<Arc<Package>, Problem> {
         let (Origin::Path(path), true) = (&other.origin, Manifest::is_valid_id(id)) else { return self.by_id(id) };
-        let around = if path.is_dir() { path.join("..") } else { path.with_file_name(".") };
-        let siblings = around.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).take(200);
-        let places = [around.join(id), around.join("../games").join(id)].into_iter();
-        let open = |place: PathBuf| {
-            place.join(Manifest::FILE).exists().then(|| Package::open(&place).ok())?.filter(|it| it.id() == id)
+        let around = if self.storage().is_folder(path) { path.join("..") } else { path.with_file_name(".") };
+        let find_in = |places: &[PathBuf]| {
+            let folders = places.iter().take(MAX_NEIGHBOURS).filter(|place| self.has_manifest(place));
+            folders.filter_map(|folder| self.open(folder).ok()).find(|package| package.id() == id)
         };
-        let by_name = places.into_iter().find_map(open).map(Arc::new);
-        by_name.map_or_else(
-            || self.by_id(id).or_else(|problem| { siblings }.find_map(open).map(Arc::new).ok_or(problem)),
-            Ok,
-        )
+        match find_in(&[around.join(id), around.join("../games").join(id)]) {
+            Some(package) => Ok(package),
+            None => self.by_id(id).or_else(|problem| find_in(&self.storage().list(&around)).ok_or(problem)),
+        }
     }
 
     /// Puts a game and mods together with the standard library.
     pub fn program(&self, game: Arc<Package>, mods: &[Arc<Package>], choices: Choices) -> Result<Rc<Program>, Problem> {
-        Program::new(Self::script("std")?, game, mods, choices).map(Rc::new)
+        Program::new(self.script("std")?, game, mods, choices).map(Rc::new)
     }
 
     /// The game and the mods that it takes to run a package: for a mod, its game, itself and all that it needs.

@@ -2,23 +2,24 @@
 
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use reprise_packages::{File, Origin, Package, Problem, Watcher};
-use reprise_script::Program;
+use reprise_packages::{File, Origin, Package, Problem, Watch};
+use reprise_vm::Program;
 
-use crate::Game;
+use crate::{Game, Home};
 
 /// A file that is gone, empty or unreadable may be in the middle of a save. It has this long to come back.
 const GRACE: Duration = Duration::from_millis(400);
 
 /// Watches the packages that came from folders or zips.
 pub struct LiveFiles {
-    watcher: Watcher,
+    home: Home,
+    watcher: Box<dyn Watch>,
     /// The packages as last read, whether or not they loaded.
     packages: Vec<Arc<Package>>,
     /// When to go ahead with files that look half saved.
-    deadline: Option<Instant>,
+    deadline: Option<Duration>,
 }
 
 fn looks_half_saved(old: &Package, new: &Package) -> bool {
@@ -46,11 +47,13 @@ fn is_same(old: &Package, new: &Package) -> bool {
 
 impl LiveFiles {
     /// Starts to watch a program's packages.
-    pub fn new(program: &Program) -> Result<Self, Problem> {
-        let paths = program.packages().iter().filter_map(|package| {
-            if let Origin::Path(path) = &package.origin { path.canonicalize().ok() } else { None }
-        });
-        Ok(Self { watcher: Watcher::new(paths.collect())?, packages: program.packages().to_vec(), deadline: None })
+    pub fn new(home: &Home, program: &Program) -> Result<Self, Problem> {
+        let paths = program
+            .packages()
+            .iter()
+            .filter_map(|package| if let Origin::Path(path) = &package.origin { Some(path.as_path()) } else { None });
+        let watcher = home.storage().watch(&Vec::from_iter(paths))?;
+        Ok(Self { home: home.clone(), watcher, packages: program.packages().to_vec(), deadline: None })
     }
 
     /// Whether a save has begun, so that it is worth polling again very soon.
@@ -59,33 +62,38 @@ impl LiveFiles {
     }
 
     /// Every package, if a save has finished. One that changes nothing counts only `even_if_same`.
-    pub fn saved(&mut self, even_if_same: bool) -> Option<Result<Vec<Arc<Package>>, Problem>> {
-        let (is_saved, is_overdue) =
-            (self.watcher.poll(), self.deadline.is_some_and(|deadline| Instant::now() >= deadline));
+    /// `now` is the time since any fixed moment.
+    pub fn saved(&mut self, now: Duration, even_if_same: bool) -> Option<Result<Vec<Arc<Package>>, Problem>> {
+        let (is_saved, is_overdue) = (self.watcher.poll(), self.deadline.is_some_and(|deadline| now >= deadline));
         if !is_saved && !is_overdue {
             return None;
         }
         let reread = |package: &Arc<Package>| match &package.origin {
-            Origin::Path(path) => Package::open(path).map(Arc::new),
+            Origin::Path(path) => Package::open(self.home.storage(), path).map(Arc::new),
             Origin::Bundled => Ok(package.clone()),
         };
         let read: Result<Vec<_>, Problem> = self.packages.iter().map(reread).collect();
         let pairs = || self.packages.iter().zip(read.iter().flatten());
         if (read.is_err() || pairs().any(|(old, new)| looks_half_saved(old, new))) && (is_saved || !is_overdue) {
-            self.deadline = Some(Instant::now() + GRACE);
+            self.deadline = Some(now + GRACE);
             return None;
         }
         self.deadline = None;
         if read.is_ok() && !even_if_same && pairs().all(|(old, new)| is_same(old, new)) {
             return None;
         }
-        let emptied = pairs().find_map(|(old, new)| emptied_script(old, new));
-        Some(emptied.map_or(read, Err).inspect(|packages| self.packages.clone_from(packages)))
+        if let Some(problem) = pairs().find_map(|(old, new)| emptied_script(old, new)) {
+            return Some(Err(problem));
+        }
+        if let Ok(packages) = &read {
+            self.packages.clone_from(packages);
+        }
+        Some(read)
     }
 
     /// Reloads the game if a save has finished. Returns whether it tried to.
-    pub fn poll(&mut self, game: &mut Game) -> bool {
-        let Some(read) = self.saved(game.fault().is_some()) else { return false };
+    pub fn poll(&mut self, now: Duration, game: &mut Game) -> bool {
+        let Some(read) = self.saved(now, game.fault().is_some()) else { return false };
         let choices = game.program().choices.clone();
         let program = read.and_then(|all| Program::new(all[0].clone(), all[1].clone(), &all[2..], choices));
         match program {

@@ -2,7 +2,7 @@
 //! of object to those.
 
 use reprise_packages::Origin;
-use reprise_script::{Choices, Finish, Snapshot, Tick, Version};
+use reprise_vm::{Choices, Finish, Snapshot, Tick, Version};
 use serde::Deserialize;
 
 use crate::inputs::Inputs;

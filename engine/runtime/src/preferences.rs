@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use reprise_packages::{File, Problem, read_toml};
-use reprise_script::{Action, Choices, Plain};
+use reprise_packages::{File, Problem, Storage, read_toml};
+use reprise_vm::{Action, Choices, Plain};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::Home;
-use crate::disk::{about, replace, spare};
-use crate::home::read_or_set_aside;
+use crate::copies::{self, read_or_set_aside, replace, spare};
 
 const FILE: &str = "settings.toml";
 const VERSION: u32 = 2;
@@ -24,12 +23,12 @@ fn bindings<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Bindings, D::Er
 }
 
 /// Version 1 lacks some keys, and differs in nothing else.
-fn read(path: &Path) -> Result<Preferences, Problem> {
+fn read(storage: &dyn Storage, path: &Path) -> Result<Preferences, Problem> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<u32>,
     }
-    let file = File::new(std::fs::read(path).map_err(|error| about(path, format!("cannot read it: {error}")))?);
+    let file = File::new(copies::read(storage, path)?);
     let read = file.text().and_then(|text| match read_toml::<Versioned>(text)?.version {
         Some(version) if version > VERSION => Err(Problem::new("the file is from a newer Reprise")),
         _ => read_toml::<Preferences>(text),
@@ -60,8 +59,12 @@ fn merge(before: &Table, own: &Table, theirs: &mut Table) {
                 list.retain(|id| now.contains(id) || !was.contains(id));
                 list.extend(now.iter().filter(|id| !was.contains(id)).cloned());
             }
-            (Some(now), _) => _ = theirs.insert(key.clone(), now.clone()),
-            (None, _) => _ = theirs.remove(key),
+            (Some(now), _) => {
+                theirs.insert(key.clone(), now.clone());
+            }
+            (None, _) => {
+                theirs.remove(key);
+            }
         }
     }
 }
@@ -123,7 +126,7 @@ impl Default for Preferences {
 impl Preferences {
     /// Reads them. A file that cannot be read is set aside and reported, and the defaults apply.
     pub fn read(home: &Home) -> (Self, Option<Problem>) {
-        read_or_set_aside(&home.path(FILE), read)
+        read_or_set_aside(home.storage(), &home.path(FILE), read)
     }
 
     fn table(&self) -> Result<Table, Problem> {
@@ -134,13 +137,14 @@ impl Preferences {
     pub fn write(&mut self, home: &Home) -> Result<(), Problem> {
         let (path, own, _lock) = (home.path(FILE), self.table()?, home.lock()?);
         let before = self.written.clone().map_or_else(|| Self::default().table(), Ok)?;
-        let found = read(&path).ok().and_then(|found| found.written);
-        let has_comments = || std::fs::read(&path).is_ok_and(|bytes| bytes.contains(&b'#'));
-        spare(&path, || found.is_some() && !has_comments())?;
+        let storage = home.storage();
+        let found = read(storage, &path).ok().and_then(|found| found.written);
+        let has_comments = || storage.read(&path).is_ok_and(|bytes| bytes.contains(&b'#'));
+        spare(storage, &path, || found.is_some() && !has_comments())?;
         let mut merged = found.unwrap_or_else(|| before.clone());
         merge(&before, &own, &mut merged);
         let merged: Self = merged.try_into().map_err(Problem::new)?;
-        replace(&path, &[toml::to_string(&merged).map_err(Problem::new)?.as_bytes()])?;
+        replace(storage, &path, &[toml::to_string(&merged).map_err(Problem::new)?.as_bytes()])?;
         self.written = Some(own);
         Ok(())
     }

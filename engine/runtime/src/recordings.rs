@@ -7,7 +7,7 @@ use reprise_packages::Problem;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::container::{self, pack};
-use crate::{Home, Replay, disk};
+use crate::{Home, Replay, copies};
 
 /// How many recent runs of each game are kept.
 const RECENT: usize = 12;
@@ -31,20 +31,24 @@ pub struct Recorded {
 impl Home {
     /// The replays in one of its folders, the newest first.
     fn replays_in(&self, folder: &str) -> Vec<(SystemTime, PathBuf)> {
-        disk::newest_first(&self.path(folder), |name| name.ends_with(".replay"))
+        copies::newest_first(self.storage(), &self.path(folder), |name| name.ends_with(".replay"))
     }
 
     /// Deletes all but that many of a folder's replays, the oldest first.
     fn keep_newest(&self, folder: &str, count: usize) {
-        disk::discard(self.replays_in(folder).into_iter().skip(count).map(|(_, path)| path));
+        copies::discard(self.storage(), self.replays_in(folder).into_iter().skip(count).map(|(_, path)| path));
     }
 
     /// Writes a replay as `NAME-N.replay`: in place of an earlier part of the same run, or else under a free number.
     fn add_replay(&self, name: &str, replay: &Replay) -> Result<PathBuf, Problem> {
         let mut paths = (1..).map(|number| self.path(format!("{name}-{number}.replay")));
-        let is_free = |path: &PathBuf| !path.exists() || Replay::read(path).is_ok_and(|other| replay.continues(&other));
+        let is_free = |path: &PathBuf| {
+            !self.storage().exists(path)
+                || Replay::read(self.storage(), path).is_ok_and(|other| replay.continues(&other))
+        };
         let path = paths.find(is_free).unwrap_or_default();
-        container::write(&path, replay).map(|()| path)
+        container::write(self.storage(), &path, replay)?;
+        Ok(path)
     }
 
     /// Keeps a run among its game's recent ones.
@@ -71,7 +75,8 @@ impl Home {
         let folders = [("recent", &*format!("recent/{game}")), ("exchange", "exchange"), ("errors", "errors")]
             .map(|(sort, folder)| (sort, self.replays_in(folder)));
         let read = |sort, (time, path): (SystemTime, PathBuf)| {
-            let replay = Replay::read(&path).ok().filter(|replay| replay.packages().next() == Some(game))?;
+            let replay =
+                Replay::read(self.storage(), &path).ok().filter(|replay| replay.packages().next() == Some(game))?;
             let when = crate::scores::local(time.try_into().ok()?).strftime("%F %R").to_string();
             Some(Recorded { path, sort, when, replay })
         };

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use reprise_packages::{Manifest, Origin, Package, Problem};
-use reprise_script::{Choices, Finish, Program, Store, Tick, Version};
+use reprise_packages::{Manifest, Origin, Package, Problem, Storage};
+use reprise_vm::{Choices, Finish, Program, Store, Tick, Version};
 use serde::{Deserialize, Serialize};
 
 use crate::container::{self, Stored, pack};
 use crate::inputs::Inputs;
 use crate::migrations::Replay1;
-use crate::{Game, Home, Library, Setup, Start, disk};
+use crate::{Game, Home, Library, Setup, Start, copies};
 
 /// What each version of the rules of play, from 2 on, has changed in what the same inputs do.
 const CHANGES_OF_RULES: [&str; 1] = [
@@ -69,7 +69,9 @@ impl Recording {
     pub fn note_pulse(&mut self, tick: Tick, pulse: u16) {
         let place = tick.saturating_sub(self.first_tick() + 1) as usize;
         self.pulses.truncate(place);
-        self.pulses.extend((self.pulses.len() == place).then_some(pulse));
+        if self.pulses.len() == place {
+            self.pulses.push(pulse);
+        }
     }
 }
 
@@ -130,14 +132,16 @@ pub(crate) fn changes(then: &[Version], now: &[Version]) -> Vec<String> {
 
 impl Replay {
     /// Reads one.
-    pub fn read(path: &Path) -> Result<Self, Problem> {
-        container::read(path)
+    pub fn read(storage: &dyn Storage, path: &Path) -> Result<Self, Problem> {
+        container::read(storage, path)
     }
 
     /// Writes it. A file in the way that is not an earlier part of the same run is set aside, and its new name is returned.
-    pub fn write(&self, path: &Path) -> Result<Option<PathBuf>, Problem> {
-        let copy = disk::spare(path, || Self::read(path).is_ok_and(|earlier| self.continues(&earlier)))?;
-        container::write(path, self).map(|()| copy)
+    pub fn write(&self, storage: &dyn Storage, path: &Path) -> Result<Option<PathBuf>, Problem> {
+        let copy =
+            copies::spare(storage, path, || Self::read(storage, path).is_ok_and(|earlier| self.continues(&earlier)))?;
+        container::write(storage, path, self)?;
+        Ok(copy)
     }
 
     /// Whether it plays all that another does, and perhaps more.
@@ -152,7 +156,9 @@ impl Replay {
     /// It with nothing of the player's that it does not need: no path, and no store or setting of a package that is off.
     pub fn anonymised(mut self) -> Self {
         let Recording { start, origins, choices, hashes, .. } = &mut self.recording;
-        origins.iter_mut().for_each(|(_, origin)| *origin = Origin::Bundled);
+        for (_, origin) in origins.iter_mut() {
+            *origin = Origin::Bundled;
+        }
         let is_on = |id: &String| id == "std" || origins.iter().any(|(own, _)| own == id);
         choices.retain(|id, _| is_on(id));
         let strip = |store: &mut Store| store.extract_if(.., |id, _| !is_on(id)).count() > 0;
@@ -213,9 +219,7 @@ impl Replay {
             if let Some(given) = given.iter().find(|package| package.id() == id) {
                 return Some(given.clone());
             }
-            let open = |path: &Path| {
-                [path.into(), folder.join(path)].map(|path: PathBuf| Package::open(&path).ok().map(Arc::new))
-            };
+            let open = |path: &Path| [path.into(), folder.join(path)].map(|path: PathBuf| library.open(&path).ok());
             let where_it_was = if let Origin::Path(path) = origin { open(path) } else { [None, None] };
             let mut found: Vec<_> = where_it_was.into_iter().flatten().chain(library.by_id(id).ok()).collect();
             let is_unchanged =
@@ -327,6 +331,8 @@ impl Playback {
         if self.verdict == Verdict::Faithful && (pulse_differs || !agrees) {
             self.verdict = Verdict::Strayed(if pulse_differs { now } else { (self.last_checked + 1).min(now) }..=now);
         }
-        self.last_checked = if hash.is_some() { now } else { self.last_checked };
+        if hash.is_some() {
+            self.last_checked = now;
+        }
     }
 }

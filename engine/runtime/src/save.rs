@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use reprise_packages::Problem;
-use reprise_script::{Program, Snapshot, Store};
+use reprise_packages::{Problem, Storage};
+use reprise_vm::{Program, Snapshot, Store};
 use serde::{Deserialize, Serialize};
 
 use crate::container::{self, Stored};
 use crate::migrations::Save1;
-use crate::{Game, Home, Replay, Setup, Start, disk};
+use crate::{Game, Home, Replay, Setup, Start, copies};
 
 /// A game at one tick.
 #[derive(Serialize, Deserialize)]
@@ -42,13 +42,13 @@ impl Save {
     }
 
     /// Reads a save of the game with that id.
-    pub fn read(path: &Path, game: &str) -> Result<Self, Problem> {
-        let save: Self = container::read(path)?;
+    pub fn read(storage: &dyn Storage, path: &Path, game: &str) -> Result<Self, Problem> {
+        let save: Self = container::read(storage, path)?;
         let own = save.packages().next().unwrap_or_default().to_string();
         if own == game {
             Ok(save)
         } else {
-            Err(disk::about(path, format!("the file is a save of {own}, not of {game}")))
+            Err(copies::about(path, format!("the file is a save of {own}, not of {game}")))
         }
     }
 
@@ -70,9 +70,11 @@ impl Save {
     }
 
     /// Writes it. A file in the way that may be the only copy of something is set aside, and its new name is returned.
-    pub fn write(&self, path: &Path) -> Result<Option<PathBuf>, Problem> {
-        let copy = disk::spare(path, || container::read(path).is_ok_and(|earlier| self.covers(&earlier)))?;
-        container::write(path, self).map(|()| copy)
+    pub fn write(&self, storage: &dyn Storage, path: &Path) -> Result<Option<PathBuf>, Problem> {
+        let copy =
+            copies::spare(storage, path, || container::read(storage, path).is_ok_and(|earlier| self.covers(&earlier)))?;
+        container::write(storage, path, self)?;
+        Ok(copy)
     }
 
     /// Goes on from it, under the same code or other. `stores` are the player's, which take the place of those it holds.
@@ -117,18 +119,21 @@ impl Home {
         let mut save = Save::of(game)?;
         save.run = save.run.map(Replay::anonymised);
         let _lock = self.lock()?;
-        save.write(&self.save(game.program().game().id()))
+        save.write(self.storage(), &self.save(game.program().game().id()))
     }
 
     /// Takes away the save of a run that has ended. That of another run stays.
     pub fn end_save(&self, game: &mut Game) -> Result<(), Problem> {
         let path = self.save(game.program().game().id());
-        if !path.exists() {
+        let storage = self.storage();
+        if !storage.exists(&path) {
             return Ok(());
         }
         let (end, _lock) = (Save::of(game)?, self.lock()?);
-        let Some(saved) = container::read(&path).ok().filter(|saved| end.descends_from(saved)) else { return Ok(()) };
-        disk::spare(&path, || end.covers(&saved))?;
-        std::fs::remove_file(&path).map_err(|error| disk::about(&path, format!("cannot remove it: {error}")))
+        let Some(saved) = container::read(storage, &path).ok().filter(|saved| end.descends_from(saved)) else {
+            return Ok(());
+        };
+        copies::spare(storage, &path, || end.covers(&saved))?;
+        storage.remove(&path).map_err(|error| copies::about(&path, format!("cannot remove it: {error}")))
     }
 }

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use reprise_packages::{Manifest, Problem};
-use reprise_script::Tick;
+use reprise_vm::Tick;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::container::{self, Stored, pack};
-use crate::home::read_or_set_aside;
+use crate::copies::{self, read_or_set_aside};
 use crate::migrations::Entry1;
-use crate::{Home, Library, Playback, Replay, Report, Setup, Start, disk};
+use crate::{Home, Library, Playback, Replay, Report, Setup, Start};
 
 /// How many entries are kept for each set of mods and settings.
 const PLACES: usize = 50;
@@ -88,13 +88,13 @@ impl Leaderboard {
     /// Reads the list as it is now.
     fn refresh(&mut self) -> Option<Problem> {
         let problem;
-        (self.entries, problem) = read_or_set_aside(&self.list(), container::read);
+        (self.entries, problem) = read_or_set_aside(self.home.storage(), &self.list(), container::read);
         if problem.is_some() {
             let entry_in = |(_, path): (_, PathBuf)| {
                 let key = u64::from_str_radix(path.file_stem()?.to_str()?, 16).ok()?;
-                Some(Entry { key, ..entry_of(&Replay::read(&path).ok()?).ok()? })
+                Some(Entry { key, ..entry_of(&Replay::read(self.home.storage(), &path).ok()?).ok()? })
             };
-            let files = disk::newest_first(&self.folder, |name| name.ends_with(".replay"));
+            let files = copies::newest_first(self.home.storage(), &self.folder, |name| name.ends_with(".replay"));
             self.entries = files.into_iter().filter_map(entry_in).collect();
             self.sort();
         }
@@ -122,7 +122,7 @@ impl Leaderboard {
 
     /// An entry's replay, which carries its name and date.
     pub fn replay(&self, entry: &Entry) -> Result<Replay, Problem> {
-        Replay::read(&self.file(entry.key)).map(Replay::anonymised)
+        Replay::read(self.home.storage(), &self.file(entry.key)).map(Replay::anonymised)
     }
 
     fn sort(&mut self) {
@@ -130,40 +130,39 @@ impl Leaderboard {
         self.entries.sort_by(|a, b| by_board(a, b).then(b.score.total_cmp(&a.score)).then(a.date.cmp(&b.date)));
     }
 
-    /// Enters a whole run. Returns the entry if it is good enough to stay.
-    pub fn enter(&mut self, replay: Replay, name: &str) -> Result<Option<Entry>, Problem> {
-        self.put(replay.anonymised(), name, None)
+    /// Enters a whole run, with its date in seconds since 1970. Returns the entry if it is good enough to stay.
+    pub fn enter(&mut self, replay: Replay, name: &str, date: u64) -> Result<Option<Entry>, Problem> {
+        self.put(replay.anonymised(), name, date, None)
     }
 
     /// Gives an entry another name.
     pub fn rename(&mut self, entry: &Entry, name: &str) -> Result<(), Problem> {
-        self.put(self.replay(entry)?, name, Some(entry.key)).map(drop)
+        self.put(self.replay(entry)?, name, entry.date, Some(entry.key))?;
+        Ok(())
     }
 
-    fn put(&mut self, mut replay: Replay, name: &str, key: Option<u64>) -> Result<Option<Entry>, Problem> {
-        let date =
-            replay.signature.as_ref().map_or_else(|| jiff::Timestamp::now().as_second() as u64, |(_, date)| *date);
+    fn put(&mut self, mut replay: Replay, name: &str, date: u64, key: Option<u64>) -> Result<Option<Entry>, Problem> {
         replay.signature = Some((tidy(name), date));
         let mut entry = entry_of(&replay)?;
         entry.key = key.unwrap_or(entry.key);
         let _lock = self.home.lock()?;
         let is_whole = self.refresh().is_none();
-        disk::spare(&self.list(), || is_whole)?;
+        copies::spare(self.home.storage(), &self.list(), || is_whole)?;
         self.entries.retain(|other| other.key != entry.key);
         self.entries.push(entry.clone());
         self.sort();
         let beaten: Vec<u64> =
             self.entries.iter().filter(|other| self.rank(other) > PLACES).map(|other| other.key).collect();
         self.entries.retain(|other| !beaten.contains(&other.key));
-        container::write(&self.file(entry.key), &replay)?;
-        container::write(&self.list(), &self.entries)?;
-        disk::discard(beaten.iter().map(|key| self.file(*key)));
+        container::write(self.home.storage(), &self.file(entry.key), &replay)?;
+        container::write(self.home.storage(), &self.list(), &self.entries)?;
+        copies::discard(self.home.storage(), beaten.iter().map(|key| self.file(*key)));
         Ok(Some(entry).filter(|entry| !beaten.contains(&entry.key)))
     }
 
     /// Plays a replay with the packages that are installed here, and enters it if it gives the score that it claims.
-    /// Calls `on_tick` as it goes, and returns what came of it, in words.
-    pub fn import(library: &Library, replay: &Replay, on_tick: impl Fn()) -> Result<String, Problem> {
+    /// One with no date gets `today`. Calls `on_tick` as it goes, and returns what came of it, in words.
+    pub fn import(library: &Library, replay: &Replay, today: u64, on_tick: impl Fn()) -> Result<String, Problem> {
         let (entry, packages) =
             (entry_of(replay)?, replay.packages().map(|id| library.by_id(id)).collect::<Result<Vec<_>, _>>()?);
         let game = replay
@@ -198,7 +197,8 @@ impl Leaderboard {
         // What it says of its settings is not taken on trust either.
         let mut replay = replay.clone();
         replay.recording.settings = playback.game.recording.settings;
-        let outcome = match board.enter(replay, &entry.name)? {
+        let date = if replay.signature.is_some() { entry.date } else { today };
+        let outcome = match board.enter(replay, &entry.name, date)? {
             Some(entry) => format!("{} scored {} in {game}: rank {}", entry.name, entry.score, board.rank(&entry)),
             None => format!("{} scored {} in {game}, which is not among the best {PLACES}", entry.name, entry.score),
         };

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use reprise_packages::Problem;
-use reprise_script::{Plain, Store};
+use reprise_vm::{Plain, Store};
 
+use crate::Home;
 use crate::container::{self, Stored};
-use crate::home::read_or_set_aside;
-use crate::{Home, disk};
+use crate::copies::{read_or_set_aside, spare};
 
 impl Stored for Store {
     const SORT: u8 = b'd';
@@ -50,7 +50,7 @@ struct File {
 impl File {
     fn write(&mut self, home: &Home, game: &str) -> Result<(), Problem> {
         let (path, _lock) = (path(home, game), home.lock()?);
-        let found = container::read::<Store>(&path).ok();
+        let found = container::read::<Store>(home.storage(), &path).ok();
         let mut overwritten = BTreeSet::new();
         for (package, changes) in &self.unwritten {
             for (key, own) in changes {
@@ -60,10 +60,10 @@ impl File {
                 }
             }
         }
-        disk::spare(&path, || found.is_some() && overwritten.is_subset(&self.contested))?;
+        spare(home.storage(), &path, || found.is_some() && overwritten.is_subset(&self.contested))?;
         let mut store = found.unwrap_or_else(|| self.known.clone());
         apply(&self.unwritten, &mut store);
-        container::write(&path, &store)?;
+        container::write(home.storage(), &path, &store)?;
         self.contested.append(&mut overwritten);
         apply(&std::mem::take(&mut self.unwritten), &mut self.known);
         Ok(())
@@ -82,7 +82,7 @@ impl Stores {
     /// That of a game and all its mods, with whatever is yet to be written. A file that cannot be read is set aside
     /// and reported.
     pub fn read(&mut self, home: &Home, game: &str) -> (Store, Option<Problem>) {
-        let (mut store, problem) = read_or_set_aside::<Store>(&path(home, game), container::read);
+        let (mut store, problem) = read_or_set_aside::<Store>(home.storage(), &path(home, game), container::read);
         let file = self.0.entry(game.into()).or_default();
         file.known = store.clone();
         apply(&file.unwritten, &mut store);
@@ -99,7 +99,12 @@ impl Stores {
 
     /// Writes all changes. Those that cannot be written stay for the next try.
     pub fn write(&mut self, home: &Home) -> Vec<Problem> {
-        let due = self.0.iter_mut().filter(|(_, file)| !file.unwritten.is_empty());
-        due.filter_map(|(game, file)| file.write(home, game).err()).collect()
+        let mut problems = Vec::new();
+        for (game, file) in self.0.iter_mut().filter(|(_, file)| !file.unwritten.is_empty()) {
+            if let Err(problem) = file.write(home, game) {
+                problems.push(problem);
+            }
+        }
+        problems
     }
 }

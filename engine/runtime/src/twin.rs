@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use reprise_packages::Problem;
 use reprise_scene::Stage;
-use reprise_script::{Failure, Snapshot, Vm};
+use reprise_vm::{Crash, Snapshot, Vm};
 
 use crate::Game;
 
@@ -18,7 +18,7 @@ pub struct Twin {
     since: Option<(u32, u64)>,
 }
 
-fn compare(game: &Snapshot, twin: &Snapshot, after: &str) -> Result<(), Failure> {
+fn compare(game: &Snapshot, twin: &Snapshot, after: &str) -> Result<(), Crash> {
     if game.hash() == twin.hash() {
         return Ok(());
     }
@@ -30,10 +30,10 @@ fn compare(game: &Snapshot, twin: &Snapshot, after: &str) -> Result<(), Failure>
 impl Twin {
     /// Plays the tick that the game has just played. With `check`, it then draws, is compared, and is rebuilt.
     pub fn follow(&mut self, game: &mut Game, check: bool) -> Result<(), Problem> {
-        self.try_to_follow(game, check).map_err(|failure| failure.problem)
+        self.try_to_follow(game, check).map_err(|crash| crash.problem)
     }
 
-    fn try_to_follow(&mut self, game: &mut Game, check: bool) -> Result<(), Failure> {
+    fn try_to_follow(&mut self, game: &mut Game, check: bool) -> Result<(), Crash> {
         let since = game
             .history
             .unbroken_since(game.now())

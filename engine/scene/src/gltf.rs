@@ -55,7 +55,7 @@ impl ModelFile {
 
     /// The model, or what is wrong with it.
     pub fn decode(&self) -> Read<Model> {
-        reprise_guard::catch(|| self.read()).unwrap_or_else(|stop| Err(stop.to_string()))
+        reprise_guard::guarded(|| self.read())
     }
 
     fn read(&self) -> Read<Model> {

@@ -1,6 +1,8 @@
 //! What is seen and heard, without a device: the draw list, the camera, particles, decoded pictures and
 //! models, and text layout.
 
+#![forbid(unsafe_code)]
+
 mod brush;
 mod camera;
 mod color;
@@ -26,5 +28,5 @@ pub use particles::Burst;
 pub use reprise_pictures::{Asset, Bitmap, Picture};
 pub use scenery::{Atmosphere, Batch, Figure, Light, Scenery, Stance, Volume};
 pub use stage::{Cue, Music, Stage, Viewer};
-pub use text::{Align, Face, Fonts, Glyph, GlyphKey, Lettering};
+pub use text::{Align, FALLBACK, Face, Fonts, Glyph, GlyphKey, Lettering, SANS};
 pub use tiles::{TileArt, TileImage};

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use reprise_geometry::{Bounds, DT};
-use reprise_sim::{Drawable, Drawables, EntityId, Tick, World, share};
+use reprise_jobs::share;
+use reprise_sim::{Drawable, Drawables, EntityId, Tick, World};
 
 use crate::list::Crowd;
 use crate::{Asset, Brush, Instance, ModelFile, Picture, Spot, Stage, Stance, TileArt, Volume};

@@ -6,7 +6,8 @@ use std::sync::mpsc::{Receiver, channel};
 
 use glam::Vec2;
 use reprise_geometry::DT;
-use reprise_sim::{Random, Tick, in_background};
+use reprise_jobs::in_background;
+use reprise_sim::{Random, Tick};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Asset, Burst, Color, DrawList, Model, Picture, Viewpoint};
@@ -16,9 +17,9 @@ const MAX_PARTICLES: u32 = 200_000;
 /// No more sounds than this start in one tick.
 const MAX_CUES: usize = 32;
 /// Of all decoded PNG files: 1 GiB.
-const MAX_PIXELS: f32 = (1 << 28) as f32;
+const MAX_PIXELS: u64 = 1 << 28;
 /// Past this many, PNG files are left until they are needed.
-const MAX_PRELOADED_PIXELS: f32 = 4e6;
+const MAX_PRELOADED_PIXELS: u64 = 4_000_000;
 
 /// A sound to play once.
 #[derive(Clone)]
@@ -77,6 +78,8 @@ pub struct Stage {
     pub viewer: Viewer,
     /// By the hash of the file, with the number of the last drawing that used each.
     pictures: FxHashMap<u64, (Rc<Picture>, u64)>,
+    /// Of the PNG files among them.
+    pixels: u64,
     /// Those that are being decoded ahead of need.
     coming: Option<Receiver<Picture>>,
     pub(crate) models: FxHashMap<u64, (Rc<Model>, u64)>,
@@ -89,57 +92,86 @@ pub struct Stage {
     shakes: Vec<(Tick, f32, f32)>,
 }
 
+/// The pixels that a picture holds.
+fn pixels_of(picture: &Picture) -> u64 {
+    if picture.is_pixels() { picture.size.as_u64vec2().element_product() } else { 0 }
+}
+
 impl Stage {
     /// Decodes pictures, each with its name and hash, on another thread, so that no tick need wait for one.
     pub fn preload(&mut self, files: Vec<(String, u64, impl AsRef<[u8]> + Send + 'static)>) {
-        let ((sender, receiver), mut pixels) = (channel(), 0.0);
-        let decoded = files.into_iter().filter_map(move |(name, hash, bytes)| {
-            let is_wanted = pixels < MAX_PRELOADED_PIXELS || !Picture::names_pixels(&name);
-            let picture = is_wanted.then(|| Picture::of_file(&name, hash, bytes.as_ref()))?.ok()?;
-            pixels += if picture.is_pixels() { picture.size.element_product() } else { 0.0 };
-            Some(picture)
-        });
-        in_background(move || { decoded }.try_for_each(|picture| sender.send(picture).ok()));
+        let (sender, receiver) = channel();
         self.coming = Some(receiver);
+        in_background(move || {
+            let mut pixels = 0;
+            for (name, hash, bytes) in files {
+                if pixels >= MAX_PRELOADED_PIXELS && Picture::names_pixels(&name) {
+                    continue;
+                }
+                // One that is broken is told of when it is drawn.
+                let Ok(picture) = Picture::of_file(&name, hash, bytes.as_ref()) else { continue };
+                pixels += pixels_of(&picture);
+                if sender.send(picture).is_err() {
+                    return;
+                }
+            }
+        });
     }
 
     /// Takes in the pictures that have been preloaded so far, or with `wait`, all.
     pub fn take_preloaded(&mut self, wait: bool) {
         let Some(coming) = &self.coming else { return };
-        while let Some(picture) = if wait { coming.recv().ok() } else { coming.try_recv().ok() } {
-            self.pictures.entry(picture.hash).or_insert((Rc::new(picture), self.drawings));
+        let arrived: Vec<_> = if wait { coming.iter().collect() } else { coming.try_iter().collect() };
+        for picture in arrived {
+            if !self.pictures.contains_key(&picture.hash) {
+                self.add_picture(picture);
+            }
         }
     }
 
     /// The decoded picture, or a placeholder and a fault.
     pub fn picture(&mut self, asset: &Asset) -> Rc<Picture> {
         if let Some((picture, used)) = self.pictures.get_mut(&asset.hash) {
-            if std::mem::replace(used, self.drawings) != self.drawings {
+            if *used != self.drawings {
+                *used = self.drawings;
                 self.faults.extend(picture.take_fault().map(|cause| (asset.name.clone(), cause)));
             }
             return picture.clone();
         }
         reprise_guard::check_deadline();
-        let decoded = Picture::decode(asset).and_then(|picture| self.make_room(&picture).map(|()| picture));
-        let picture = Rc::new(decoded.unwrap_or_else(|cause| {
-            self.faults.push((asset.name.clone(), cause));
-            Picture::placeholder(asset.hash)
-        }));
-        self.pictures.insert(asset.hash, (picture.clone(), self.drawings));
-        picture
+        match self.decode(asset) {
+            Ok(picture) => self.add_picture(picture),
+            Err(cause) => {
+                self.faults.push((asset.name.clone(), cause));
+                self.add_picture(Picture::placeholder(asset.hash))
+            }
+        }
     }
 
     /// Lets go of the pictures that are not on show, if that is what it takes to hold one more.
-    fn make_room(&mut self, newcomer: &Picture) -> Result<(), String> {
-        let pixels = |picture: &Picture| if picture.is_pixels() { picture.size.element_product() } else { 0.0 };
-        let fits = |stage: &Self| {
-            let held = stage.pictures.values().map(|(picture, _)| pixels(picture));
-            !newcomer.is_pixels() || held.sum::<f32>() + pixels(newcomer) <= MAX_PIXELS
-        };
-        if !fits(self) {
-            self.pictures.retain(|_, (picture, used)| !picture.is_pixels() || self.drawings - *used < 2);
+    fn decode(&mut self, asset: &Asset) -> Result<Picture, String> {
+        let picture = Picture::decode(asset)?;
+        let fits = |held: u64| !picture.is_pixels() || held + pixels_of(&picture) <= MAX_PIXELS;
+        if !fits(self.pixels) {
+            self.keep_pictures(|picture, idle| !picture.is_pixels() || idle < 2);
         }
-        if fits(self) { Ok(()) } else { Err("the PNG files on show hold more than 268 million pixels".into()) }
+        if !fits(self.pixels) {
+            return Err("the PNG files on show hold more than 268 million pixels".into());
+        }
+        Ok(picture)
+    }
+
+    fn add_picture(&mut self, picture: Picture) -> Rc<Picture> {
+        let picture = Rc::new(picture);
+        self.pixels += pixels_of(&picture);
+        self.pictures.insert(picture.hash, (picture.clone(), self.drawings));
+        picture
+    }
+
+    /// `is_wanted` gets each picture, and the number of drawings since it was last used.
+    fn keep_pictures(&mut self, is_wanted: impl Fn(&Picture, u64) -> bool) {
+        self.pictures.retain(|_, (picture, used)| is_wanted(picture, self.drawings - *used));
+        self.pixels = self.pictures.values().map(|(picture, _)| pixels_of(picture)).sum();
     }
 
     /// Plays a sound, unless this tick already plays it.
@@ -188,7 +220,7 @@ impl Stage {
         self.drawings += 1;
         self.take_preloaded(false);
         if self.drawings.is_multiple_of(3600) {
-            self.pictures.retain(|_, (_, used)| self.drawings - *used < 216_000);
+            self.keep_pictures(|_, idle| idle < 216_000);
             self.models.retain(|_, (_, used)| self.drawings - *used < 3600);
         }
         self.list.clear();

@@ -1,8 +1,7 @@
 //! Text: shaping, wrapping and glyph pictures, from the bundled fonts and those that packages bring.
 
-use std::io::Read;
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use cosmic_text::{Attrs, Buffer, CacheKey, Family, FontSystem, Metrics, Shaping, SwashCache, SwashContent, fontdb};
 use glam::{IVec2, Vec2};
@@ -10,24 +9,12 @@ use rustc_hash::FxHashMap;
 
 use crate::{Asset, Bitmap};
 
-static BUNDLED: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
-    let packed: [&[u8]; 3] = [
-        include_bytes!("../fonts/DejaVuSans.ttf.gz"),
-        include_bytes!("../fonts/DejaVuSans-Bold.ttf.gz"),
-        include_bytes!("../fonts/DejaVuSerif-Italic.ttf.gz"),
-    ];
-    packed.map(|packed| {
-        let mut font = Vec::new();
-        flate2::bufread::GzDecoder::new(packed).read_to_end(&mut font).expect("it is a gzip file");
-        font
-    })
-});
-/// Chinese and Japanese. It is large, so it is packed tighter, and unpacked only for a glyph that the others lack.
-static FALLBACK: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let (mut font, packed) = (Vec::new(), include_bytes!("../fonts/DroidSansFallbackFull.ttf.xz"));
-    lzma_rs::xz_decompress(&mut &packed[..], &mut font).expect("it is an xz file");
-    font
-});
+/// The default font, as a TrueType file.
+pub static SANS: &[u8] = include_bytes!("../fonts/DejaVuSans.ttf");
+static BOLD: &[u8] = include_bytes!("../fonts/DejaVuSans-Bold.ttf");
+static ITALIC: &[u8] = include_bytes!("../fonts/DejaVuSerif-Italic.ttf");
+/// Chinese and Japanese. It is large, so it is read only for a glyph that the others lack.
+pub static FALLBACK: &[u8] = include_bytes!("../fonts/DroidSansFallbackFull.ttf");
 /// Text is shaped at this size and scaled, so that text which grows or shrinks is shaped once.
 const SHAPING_SIZE: f32 = 64.0;
 const LINE_HEIGHT: f32 = 1.25;
@@ -108,15 +95,10 @@ pub struct Fonts {
 }
 
 impl Fonts {
-    /// Has another thread unpack the bundled ones, ahead of their first use.
-    pub fn unpack_soon() {
-        std::thread::spawn(|| LazyLock::force(&BUNDLED));
-    }
-
     fn system(&mut self) -> &mut (FontSystem, SwashCache) {
         self.system.get_or_insert_with(|| {
             let mut fonts = fontdb::Database::new();
-            for bytes in &*BUNDLED {
+            for bytes in [SANS, BOLD, ITALIC] {
                 fonts.load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
             }
             (FontSystem::new_with_locale_and_db("en".into(), fonts), SwashCache::new())
@@ -146,11 +128,14 @@ impl Fonts {
         if self.layouts.len() > MAX_CACHED_LAYOUTS {
             self.layouts.clear();
         }
-        let shaped = self.layouts.get(&key).cloned().unwrap_or_else(|| {
-            let shaped = Rc::new(self.shape(text, lettering, key.2));
-            self.layouts.insert(key, shaped.clone());
-            shaped
-        });
+        let shaped = match self.layouts.get(&key) {
+            Some(shaped) => shaped.clone(),
+            None => {
+                let shaped = Rc::new(self.shape(text, lettering, key.2));
+                self.layouts.insert(key, shaped.clone());
+                shaped
+            }
+        };
         let glyphs =
             shaped.glyphs.iter().map(|&(glyph, place)| (Glyph { size: lettering.size, ..glyph }, place * scale));
         Layout { glyphs: glyphs.collect(), size: shaped.size * scale }
@@ -173,8 +158,9 @@ impl Fonts {
         buffer.set_text(text, &attrs, Shaping::Advanced, None);
         buffer.shape_until_scroll(system, false);
         let is_lacking = buffer.layout_runs().flat_map(|run| run.glyphs).any(|glyph| glyph.glyph_id == 0);
-        if is_lacking && !std::mem::replace(&mut self.has_fallback, true) {
-            self.system().0.db_mut().load_font_source(fontdb::Source::Binary(Arc::new(&FALLBACK[..])));
+        if is_lacking && !self.has_fallback {
+            self.has_fallback = true;
+            self.system().0.db_mut().load_font_source(fontdb::Source::Binary(Arc::new(FALLBACK)));
             return self.shape(text, lettering, width);
         }
         let size = buffer

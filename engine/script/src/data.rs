@@ -1,266 +1,189 @@
-//! Data files for scripts: CSV, TOML and maps, what mods have patched in them, and who wrote each cell.
+//! Data files for scripts: what mods have patched in them, and who wrote each cell.
 //!
 //! A game may read a table before a mod patches it. So patches edit a master copy that no one else sees, and if a
 //! table was patched after it was read, the packages load a second time with every table in its final form.
 
-use std::cell::LazyCell;
+use std::cell::{Cell, LazyCell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use reprise_packages::{Cell, Package, Problem, read_toml};
+use reprise_luau::{Anchors, Lua, Table, Value};
+use reprise_packages::Problem;
 use rustc_hash::FxHashMap;
 
-use crate::arguments::{Checked, Named};
-use crate::describe::show;
-use crate::failure::Place;
-use crate::host::Host;
-use crate::kinds::Author;
-use crate::luau::{Lua, Outcome, Str, Table, Value};
-use crate::maps::describe_map;
-use crate::program::PackageId;
-use crate::{Plain, Program};
+use crate::context::Context;
+use crate::files::Found;
+use crate::modules::{Author, Modules};
+use crate::program::{DataFile, FileId, PackageId, PatchedEntry, Provenance, data_type};
+use crate::values::{Checked, Plain, show};
 
 const MAX_TABLE_BYTES: usize = 1 << 30;
 
-/// A file of a package.
-pub(crate) type FileId = (PackageId, String);
+type Patched = FxHashMap<FileId, Rc<DataFile>>;
 
-/// Where one table of a data file came from.
-#[derive(Clone, Default)]
-struct Origin {
-    /// Its line in the file, if it is a row of a CSV.
-    line: u32,
-    /// The entries that patches have written: the key, the mod, and the file and line of the patch.
-    patched: Vec<(String, PackageId, Rc<str>, u32)>,
-}
-
-/// The contents of a data file.
-pub(crate) struct Sheet {
-    plain: Plain,
-    /// One for each table, parents before their children. The list may end early.
-    origins: Vec<Origin>,
-}
-
-/// The data files that have been patched, in their final form.
-pub(crate) type Patched = FxHashMap<FileId, Rc<Sheet>>;
-
-#[derive(Default)]
-pub(crate) struct Sheets {
+/// The data files of one VM. The tables that scripts get are under the roots, and so in every snapshot.
+pub struct DataFiles {
+    context: Rc<Context>,
+    modules: Rc<Modules>,
     /// What the patches of this load have made so far.
-    pub masters: Patched,
+    masters: RefCell<Patched>,
     /// What the patches of the first load made, if this is the second.
-    pub finals: Option<Patched>,
-    /// Whether a table was patched after it was read.
-    pub is_stale: bool,
+    finals: RefCell<Option<Patched>>,
+    is_stale: Cell<bool>,
     /// By the address of each table that scripts have been given.
-    origins: FxHashMap<usize, (Rc<FileId>, Origin)>,
+    provenance: RefCell<FxHashMap<usize, (Rc<FileId>, Provenance)>>,
+    /// Keeps those tables, so that no other gets the address.
+    given: Anchors,
 }
 
-fn from_csv(text: &str) -> Checked<Sheet> {
-    let table = reprise_packages::Table::read(text)?;
-    let cell = |cell: &Cell| match cell {
-        Cell::Number(number) => Plain::Number(*number),
-        Cell::Bool(flag) => Plain::Bool(*flag),
-        Cell::Text(text) => text.as_str().into(),
-    };
-    let rows = table
-        .rows
-        .iter()
-        .map(|row| Plain::record(row.cells.iter().map(|(column, it)| (table.columns[*column].as_str(), cell(it)))));
-    let lines = [0].into_iter().chain(table.rows.iter().map(|row| row.line));
-    Ok(Sheet { plain: Plain::list(rows), origins: lines.map(|line| Origin { line, patched: Vec::new() }).collect() })
+/// The key of a row that is `key` but for its letter case.
+pub fn column_key<'l>(row: Table<'l>, key: Value<'l>) -> Value<'l> {
+    let Some(wanted) = key.str().filter(|_| row.get(key).is_nil()) else { return key };
+    let names = row.hashed().filter_map(|(name, _)| name.str());
+    let alike = names.filter(|name| name.bytes().eq_ignore_ascii_case(wanted.bytes()));
+    alike.min_by_key(|name| name.bytes()).map_or(key, Value::from)
 }
 
-/// `csv`, `toml` or `tmx`, if the file is data.
-pub(crate) fn data_type(path: &str) -> Option<&'static str> {
-    let ending = path.rsplit('.').next()?.to_ascii_lowercase();
-    ["csv", "toml", "tmx"].into_iter().find(|known| *known == ending || (*known, ending.as_str()) == ("csv", "tsv"))
+/// The named entries in which a table differs from how it was. Rows that only moved are no change of theirs.
+fn changed_keys<'l>(lua: &'l Lua, table: Table<'l>, old: Option<Table<'l>>) -> BTreeSet<String> {
+    let keys = table.entries().chain(old.into_iter().flat_map(Table::entries)).map(|(key, _)| key);
+    let changed = keys.filter(|key| key.str().is_some() && old.is_none_or(|old| old.get(*key) != table.get(*key)));
+    changed.map(|key| show(lua, key, 0)).collect()
 }
 
-impl Program {
-    pub(crate) fn read_sheet(&self, package: &Package, path: &str) -> Checked<Rc<Sheet>> {
-        let whole = |plain| Sheet { plain, origins: Vec::new() };
-        let toml = |text| read_toml::<toml::Table>(text).map(|table| whole(Plain::from(&toml::Value::from(table))));
-        match data_type(path) {
-            Some("csv") => self.sheets.get_or_make(package.file(path)?.hash, || package.parse(path, from_csv)),
-            Some("toml") => self.sheets.get_or_make(package.file(path)?.hash, || package.parse(path, toml)),
-            Some(_) => Ok(Rc::new(whole(describe_map(&*self.maps.read(package, path)?, package.id())))),
-            None => Err(Problem::new(format!("\"{path}\" is not a CSV, TOML or TMX file"))),
+impl DataFiles {
+    pub(crate) fn new(lua: &Lua, context: Rc<Context>, modules: Rc<Modules>) -> Self {
+        let (masters, finals, is_stale, provenance) = Default::default();
+        Self { context, modules, masters, finals, is_stale, provenance, given: Anchors::new(lua) }
+    }
+
+    /// Whether a table was patched after it was read, so that the packages must load again.
+    pub fn is_stale(&self) -> bool {
+        self.is_stale.get()
+    }
+
+    /// Makes this the second load, which sees each table as the patches of the first have left it.
+    pub fn follow(&self, first: &Self) {
+        self.finals.replace(Some(first.masters.take()));
+    }
+
+    fn read(&self, file: &FileId, patched: &Patched) -> Checked<Rc<DataFile>> {
+        match patched.get(file) {
+            Some(patched) => Ok(patched.clone()),
+            None => self.context.program.read_data(self.context.program.package(file.0), &file.1),
         }
     }
-}
 
-impl Host {
-    fn read_sheet(&self, (package, path): &FileId) -> Checked<Rc<Sheet>> {
-        self.program.read_sheet(self.program.package(*package), path)
-    }
-
-    /// Makes a sheet in Lua, and tells `made` of each table in it.
-    fn build_sheet<'l>(
-        &self,
-        lua: &'l Lua,
-        file: &FileId,
-        sheet: &Sheet,
-        mut made: impl FnMut(Table<'l>, Origin),
-    ) -> Value<'l> {
-        let mut origins = sheet.origins.iter().cloned();
-        let built = sheet.plain.build(lua, &mut |table| made(table, origins.next().unwrap_or_default()));
-        let (rows, metatable) =
-            (built.table().filter(|_| data_type(&file.1) == Some("csv")), self.internal(lua, "row").table());
-        rows.into_iter()
-            .flat_map(Table::items)
-            .filter_map(Value::table)
-            .for_each(|row| row.set_metatable(lua, metatable));
-        built
+    /// Makes a data file in Lua. Returns it, and each table in it.
+    fn build<'l>(&self, lua: &'l Lua, file: &FileId, data: &DataFile) -> (Value<'l>, Vec<(Table<'l>, Provenance)>) {
+        let (mut provenance, mut tables) = (data.provenance.iter().cloned(), Vec::new());
+        let built = data.plain.build(lua, &mut |table| tables.push((table, provenance.next().unwrap_or_default())));
+        if let Some(rows) = built.table().filter(|_| data_type(&file.1) == Some("csv")) {
+            let metatable = self.context.internal(lua, "row").table();
+            for row in rows.items().filter_map(Value::table) {
+                row.set_metatable(lua, metatable);
+            }
+        }
+        (built, tables)
     }
 
     fn root_of(&self, (package, path): &FileId) -> String {
-        format!("data {}/{path}", self.program.package(*package).id())
+        format!("data {}/{path}", self.context.program.id(*package))
     }
 
     /// The one table that all scripts get for a data file.
-    pub fn serve<'l>(&self, lua: &'l Lua, file: &FileId) -> Checked<Value<'l>> {
-        let (roots, key) = (self.known.roots.table(lua), Value::from(lua.str(self.root_of(file))));
-        if roots.get(key).is_nil() {
-            let sheets = &mut *self.sheets.borrow_mut();
-            let patched = sheets.finals.as_ref().unwrap_or(&sheets.masters).get(file).cloned();
-            let (sheet, shared) = (patched.map_or_else(|| self.read_sheet(file), Ok)?, Rc::new(file.clone()));
-            let built = self.build_sheet(lua, file, &sheet, |table, origin| {
-                self.anchors.add(lua, table);
-                sheets.origins.insert(table.address(), (shared.clone(), origin));
-            });
-            roots.set(lua, key, built);
+    pub fn get<'l>(&self, lua: &'l Lua, file: &Found) -> Checked<Value<'l>> {
+        let known = self.context.roots(lua).field(lua, file.root.get_or_init(|| self.root_of(&file.id)));
+        if known.is_nil() { self.load(lua, &file.id) } else { Ok(known) }
+    }
+
+    pub(crate) fn load<'l>(&self, lua: &'l Lua, file: &FileId) -> Checked<Value<'l>> {
+        let (roots, key) = (self.context.roots(lua), self.root_of(file));
+        if roots.field(lua, &key).is_nil() {
+            let data = self.read(file, self.finals.borrow().as_ref().unwrap_or(&self.masters.borrow()))?;
+            let (built, tables) = self.build(lua, file, &data);
+            let file = Rc::new(file.clone());
+            for (table, provenance) in tables {
+                self.given.add(lua, table);
+                self.provenance.borrow_mut().insert(table.address(), (file.clone(), provenance));
+            }
+            roots.set_field(lua, &key, built);
         }
-        Ok(roots.get(key))
+        Ok(roots.field(lua, &key))
     }
 
     /// Lets the function at that place of the stack edit a data file's master copy.
-    pub fn patch_sheet(&self, lua: &mut Lua, file: FileId, edit: usize, author: Author) -> Checked<()> {
-        let master = self.sheets.borrow().masters.get(&file).cloned();
-        let (sheet, mut origins) = (master.map_or_else(|| self.read_sheet(&file), Ok)?, FxHashMap::default());
+    pub fn patch(&self, lua: &mut Lua, file: &Found, edit: usize, author: Author) -> Checked<()> {
+        let master = self.read(&file.id, &self.masters.borrow())?;
+        let (built, tables) = self.build(lua, &file.id, &master);
+        // A copy of each table, under the table itself. That also keeps the tables, and so their addresses.
         let before = lua.table(0, 0);
-        let built = self.build_sheet(lua, &file, &sheet, |table, origin| {
-            drop(origins.insert(table.address(), (table.into(), origin)))
-        });
-        let origins: FxHashMap<usize, Origin> = origins
-            .into_iter()
-            .map(|(address, (table, origin)): (usize, (Value, Origin))| {
-                before.set(lua, table, table.table().map(|table| table.copy(lua)));
-                (address, origin)
-            })
-            .collect();
-        [before.into(), built, lua.arg(edit), built].into_iter().for_each(|value| lua.push(value));
-        lua.call(1, Some(0));
-        let (before, built) = (lua.arg(lua.height() - 1).table().expect("it was pushed"), lua.top());
-        let (name, source) = (
-            format!("{}:{}", self.program.package(file.0).id(), file.1),
-            self.placed(Problem::default(), author.place),
-        );
-        let mut after = Vec::new();
-        let plain = Plain::read(lua, built, MAX_TABLE_BYTES, &mut |table| {
-            let (mut origin, old) =
-                (origins.get(&table.address()).cloned().unwrap_or_default(), before.get(table).table());
-            let changed = table.entries().chain(old.into_iter().flat_map(Table::entries)).map(|(key, _)| key);
-            // Rows that only moved are no change of theirs.
-            let changed =
-                changed.filter(|key| key.str().is_some() && old.is_none_or(|old| old.get(*key) != table.get(*key)));
-            for key in changed.map(|key| show(lua, key, 0)).collect::<std::collections::BTreeSet<_>>() {
-                if let Some((_, earlier, ..)) = origin.patched.extract_if(.., |(known, ..)| *known == key).next() {
-                    let row = if origin.line > 0 { format!(":{}", origin.line) } else { String::new() };
-                    self.note_conflict(format!("{key} in {name}{row}"), earlier, author.package);
-                }
-                origin.patched.push((key, author.package, source.file.as_str().into(), source.line));
-            }
-            after.push(origin);
-        })?;
-        let (sheets, key) = (&mut *self.sheets.borrow_mut(), Value::from(lua.str(self.root_of(&file))));
-        if sheets.finals.is_none() && !self.known.roots.table(lua).get(key).is_nil() {
-            sheets.is_stale = true;
-            self.known.roots.table(lua).set(lua, key, Value::NIL);
+        let mut provenance = FxHashMap::default();
+        for (table, known) in tables {
+            before.set(lua, table, table.copy(lua));
+            provenance.insert(table.address(), known);
         }
-        sheets.masters.insert(file, Rc::new(Sheet { plain, origins: after }));
+        lua.push_all([before.into(), built, lua.arg(edit), built]);
+        lua.call(1, Some(0));
+
+        let (before, built) = (lua.arg(lua.height() - 1).table().expect("it was pushed"), lua.top());
+        let mut after = Vec::new();
+        let plain = Plain::read_with(lua, built, MAX_TABLE_BYTES, &mut |table| {
+            let mut known = provenance.get(&table.address()).cloned().unwrap_or_default();
+            for key in changed_keys(lua, table, before.get(table).table()) {
+                self.note_patch(&mut known, key, file, author);
+            }
+            after.push(known);
+        })?;
+        let (roots, key) = (self.context.roots(lua), self.root_of(&file.id));
+        if self.finals.borrow().is_none() && !roots.field(lua, &key).is_nil() {
+            self.is_stale.set(true);
+            roots.set_field(lua, &key, Value::NIL);
+        }
+        self.masters.borrow_mut().insert(file.id.clone(), Rc::new(DataFile { plain, provenance: after }));
         Ok(())
     }
 
+    fn note_patch(&self, table: &mut Provenance, key: String, file: &Found, author: Author) {
+        if let Some(place) = table.patched.iter().position(|entry| entry.key == key) {
+            let earlier = table.patched.remove(place).package;
+            let row = if table.line > 0 { format!(":{}", table.line) } else { String::new() };
+            self.context.note_conflict(format!("{key} in {}{row}", file.name), earlier, author.package);
+        }
+        let source = self.modules.placed(Problem::default(), author.place);
+        let (path, line) = (source.file.as_str().into(), source.line);
+        table.patched.push(PatchedEntry { key, package: author.package, path, line });
+    }
+
     /// Shows `tell` who wrote a cell, with the file and the line. `None` if the row is no data file's.
-    fn writer_of<T>(
+    fn with_writer<T>(
         &self,
         lua: &Lua,
         row: Table,
         column: Value,
         tell: impl FnOnce(PackageId, &str, u32) -> T,
     ) -> Option<T> {
-        let sheets = self.sheets.borrow();
-        let (file, origin) = sheets.origins.get(&row.address())?;
+        let all = self.provenance.borrow();
+        let (file, row) = all.get(&row.address())?;
         let key = LazyCell::new(|| show(lua, column, 0));
-        let patch = origin.patched.iter().find(|(known, ..)| known.eq_ignore_ascii_case(&key));
-        Some(match patch.or(origin.patched.first().filter(|_| origin.line == 0 && column.is_nil())) {
-            Some((_, package, path, line)) => tell(*package, path, *line),
-            None => tell(file.0, &file.1, origin.line),
+        let of_cell = row.patched.iter().find(|entry| entry.key.eq_ignore_ascii_case(&key));
+        // A row with no line was added by a patch.
+        let of_row = row.patched.first().filter(|_| row.line == 0 && column.is_nil());
+        Some(match of_cell.or(of_row) {
+            Some(entry) => tell(entry.package, &entry.path, entry.line),
+            None => tell(file.0, &file.1, row.line),
         })
     }
 
+    /// The package that wrote a cell, or else that of the running code.
+    pub fn writer_of(&self, lua: &Lua, row: Table, column: Value) -> PackageId {
+        self.with_writer(lua, row, column, |package, _, _| package).unwrap_or_else(|| self.context.author(lua))
+    }
+
     /// Places a problem where a cell was written.
-    fn blame_cell(&self, lua: &Lua, row: Table, column: Value, problem: Problem) -> Problem {
+    pub fn blame_cell(&self, lua: &Lua, row: Table, column: Value, problem: Problem) -> Problem {
         let place =
-            |package, path: &str, line| problem.clone().in_file(self.program.package(package).id(), path).at_line(line);
-        self.writer_of(lua, row, column, place).unwrap_or_else(|| self.placed(problem, Place::default()))
+            |package, path: &str, line| problem.clone().in_file(self.context.program.id(package), path).at_line(line);
+        self.with_writer(lua, row, column, place).unwrap_or(problem)
     }
-}
-
-/// The key of a row that is `key` but for its letter case.
-fn spelling<'l>(row: Table<'l>, key: Value<'l>) -> Value<'l> {
-    let wanted = key.str().filter(|_| row.get(key).is_nil());
-    let alike = |wanted: Str| {
-        let names = row
-            .hashed()
-            .filter_map(|(name, _)| name.str())
-            .filter(|name| name.bytes().eq_ignore_ascii_case(wanted.bytes()));
-        names.min_by_key(|name| name.bytes())
-    };
-    wanted.and_then(alike).map_or(key, Value::from)
-}
-
-pub(crate) fn row_index(lua: &mut Lua, _: &Host) -> Outcome {
-    let row = lua.named(1, "the row").table()?;
-    lua.give(row.get(spelling(row, lua.arg(2))))
-}
-
-pub(crate) fn row_new_index(lua: &mut Lua, _: &Host) -> Outcome {
-    let row = lua.named(1, "the row").table()?;
-    if row.is_frozen() {
-        return Err(Problem::new("attempt to modify a readonly table"));
-    }
-    row.set(lua, spelling(row, lua.arg(2)), lua.arg(3));
-    Ok(0)
-}
-
-pub(crate) fn data(lua: &mut Lua, host: &Host) -> Outcome {
-    let found = host.find_file(&lua.named(1, "the file's name").text()?, host.author(lua))?;
-    let served = host.known.roots.table(lua).field(lua, found.root.get_or_init(|| host.root_of(&found.id)));
-    lua.give(if served.is_nil() { host.serve(lua, &found.id)? } else { served })
-}
-
-/// Resolves the name in a cell as its writer meant it.
-fn resolve_cell<'l>(lua: &'l Lua, host: &Host, resolve: impl FnOnce(&str, PackageId) -> Checked<Str<'l>>) -> Outcome {
-    let (row, column) = (lua.named(1, "the row").table()?, lua.named(2, "the column").text()?);
-    let given = Named { lua, name: &column, value: row.get(spelling(row, lua.arg(2))) };
-    let writer = host.writer_of(lua, row, lua.arg(2), |package, _, _| package).unwrap_or_else(|| host.author(lua));
-    let found = given.text().and_then(|name| resolve(&name, writer));
-    lua.give(found.map_err(|problem| host.blame_cell(lua, row, lua.arg(2), problem))?)
-}
-
-pub(crate) fn cell_kind(lua: &mut Lua, host: &Host) -> Outcome {
-    resolve_cell(lua, host, |name, author| {
-        let kind = host.find_kind_loosely(name, author).ok_or_else(|| host.no_such_kind(name))?;
-        Ok(lua.str(&*host.kinds.borrow().get(kind).name))
-    })
-}
-
-pub(crate) fn cell_path(lua: &mut Lua, host: &Host) -> Outcome {
-    resolve_cell(lua, host, |name, author| Ok(lua.str(&host.find_file(name, author)?.name)))
-}
-
-pub(crate) fn cell_fail(lua: &mut Lua, host: &Host) -> Outcome {
-    let problem = Problem::new(lua.named(3, "the message").text()?);
-    Err(host.blame_cell(lua, lua.named(1, "the row").table()?, lua.arg(2), problem))
 }

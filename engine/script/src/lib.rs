@@ -1,47 +1,68 @@
-//! The Luau VM of one game: its sandbox, the bindings, the order of a tick, and capture and restore of all Lua state.
+//! The game as Lua sees it. Each part owns its state, with its own capture and restore, and knows only the parts
+//! listed before it:
+//!
+//! | Part | Owns |
+//! |---|---|
+//! | `values`, `input`, `program` | nothing that changes: checks of Lua values, actions, and the packages |
+//! | [`Context`], [`Config`] | what is running and for whom, the roots of all Lua state, and what loading declares |
+//! | [`RandomStreams`], [`Modules`], [`Files`], [`DataFiles`] | random numbers, Lua files, assets and tables |
+//! | [`Coroutines`], [`Loops`], [`Kinds`] | what cannot be saved, the order of loops, and kinds |
+//! | `heap` | the walk from Lua objects to a graph, and back |
+//! | [`Events`], [`Timers`], [`Entities`] | handlers, timers, and the world with its tables |
+//! | [`Inputs`], [`GameCamera`], [`Stores`], [`Progress`] | the rest of the state of play |
+//! | [`Host`], `state` | one of each; the order of a load and of a tick; snapshots |
+//!
+//! A part may call into Lua, which may call any part again. So none holds a borrow of its state across such a call.
 
-mod api;
-mod arguments;
-mod bot;
-mod check;
-mod controls;
+#![forbid(unsafe_code)]
+
+mod camera;
+mod config;
+mod context;
+mod coroutines;
+mod crash;
 mod data;
-mod describe;
-mod entity;
-mod failure;
-mod fields;
+mod entities;
+mod events;
 mod files;
-mod host;
+mod game;
+mod heap;
 mod input;
 mod kinds;
-mod loading;
-mod luau;
-mod maps;
+mod loops;
 mod modules;
-mod order;
-mod plain;
 mod profile;
 mod program;
+mod progress;
+mod random;
 mod state;
-mod syntax;
-mod testing;
-#[cfg(test)]
-mod tests;
-mod tick;
-mod tools;
-mod updates;
-mod vm;
+mod store;
+mod timers;
+mod values;
 
-pub use controls::{Action, Control, Device, THUMB};
-pub use failure::Failure;
-pub use host::{Finish, Output, Settings, Store};
-pub use input::Input;
-pub use loading::{Conflict, Setting};
-pub use plain::Plain;
+pub use camera::GameCamera;
+pub use config::{Config, Setting, Settings};
+pub use context::{Conflict, Context, Keys, Native, Options, Output, Phase};
+pub use coroutines::Coroutines;
+pub use crash::Crash;
+pub use data::{DataFiles, column_key};
+pub use entities::{Batch, Entities};
+pub use events::Events;
+pub use files::{FONTS, Files, Found, MODELS, PICTURES, SOUNDS, model_file};
+pub use game::{Canvas, Host};
+pub use input::{Action, Control, Device, Input, Inputs, THUMB};
+pub use kinds::{
+    FORM_FIELDS, Field, HANDLERS, Kind, Kinds, Resolved, region, scale_in_3d, set_placement, shape, wrap_frame,
+};
+pub use loops::{Loops, VIEW};
+pub use modules::{Author, Modules, Place, is_guest_path, set_global};
 pub use profile::Profile;
-pub use program::{Choices, Program};
-pub use state::{Blueprint, Draft, Snapshot, Version};
-pub use tools::Inspection;
-pub use vm::{Native, Options, Vm, make_ready};
-
-pub use reprise_sim::{EntityId, Tick, in_background, lead_cores};
+pub use program::{Choices, FileId, GAME, PackageId, Program, STD, data_type};
+pub use progress::{Finish, MusicChoice, Progress};
+pub use random::RandomStreams;
+pub use state::{Draft, Snapshot, Snapshots};
+pub use store::{Store, Stores};
+pub use timers::{TimerOwner, Timers};
+pub use values::{
+    Arguments, Checked, Identity, Named, OptionTable, Plain, identify, is_core_field, show, sorted_entries,
+};

@@ -1,14 +1,15 @@
 //! Where a tick's time goes, for the developer overlay.
 
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use reprise_sim::KindId;
+use rustc_hash::FxHashMap;
 
-use crate::host::Host;
 use crate::program::PackageId;
 
-/// Time spent in scripts since profiling began or was last read.
+/// Time spent since profiling began or was last read.
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     /// By the id of the package whose handler, timer or kind it was.
@@ -19,29 +20,63 @@ pub struct Profile {
     pub motion: Duration,
 }
 
-impl Host {
-    pub fn is_profiling(&self) -> bool {
-        self.profile.borrow().is_some()
+#[derive(Default)]
+pub(crate) struct Times {
+    pub packages: FxHashMap<PackageId, Duration>,
+    pub kinds: FxHashMap<KindId, Duration>,
+    pub motion: Duration,
+}
+
+#[derive(Default)]
+pub(crate) struct Profiler {
+    is_on: Cell<bool>,
+    /// Whether a script is being timed. The handlers that it sets off count as part of it.
+    is_timing: Cell<bool>,
+    times: RefCell<Times>,
+}
+
+/// Ends the timing of a script, also if that fails.
+struct Timing<'a>(&'a Profiler);
+
+impl Drop for Timing<'_> {
+    fn drop(&mut self) {
+        self.0.is_timing.set(false);
+    }
+}
+
+impl Profiler {
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.is_on.get()
     }
 
-    /// Runs one handler or timer on behalf of a package.
+    /// Starts or stops measuring. Returns what was measured since the last call.
+    pub fn restart(&self, on: bool) -> Option<Times> {
+        let times = self.times.take();
+        self.is_on.replace(on).then_some(times)
+    }
+
     #[inline]
-    pub fn on_behalf(&self, owner: PackageId, kind: Option<KindId>, run: impl FnOnce()) {
-        let outer = self.owner.replace(owner);
-        // Taken out for the call, so that the handlers which this one sets off are not counted twice.
-        match self.is_profiling().then(|| self.profile.take()).flatten() {
-            None => run(),
-            Some(mut profile) => {
-                let start = Instant::now();
-                run();
-                *profile.packages.entry(self.program.package(owner).id().into()).or_default() += start.elapsed();
-                if let Some(kind) = kind {
-                    *profile.kinds.entry(self.kinds.borrow().get(kind).name.to_string()).or_default() +=
-                        start.elapsed();
-                }
-                *self.profile.borrow_mut() = Some(profile);
-            }
+    pub fn time_script(&self, package: PackageId, kind: Option<KindId>, run: impl FnOnce()) {
+        if !self.is_on() || self.is_timing.replace(true) {
+            return run();
         }
-        self.owner.set(outer);
+        let (_timing, start) = (Timing(self), Instant::now());
+        run();
+        let (times, taken) = (&mut *self.times.borrow_mut(), start.elapsed());
+        *times.packages.entry(package).or_default() += taken;
+        if let Some(kind) = kind {
+            *times.kinds.entry(kind).or_default() += taken;
+        }
+    }
+
+    pub fn time_motion<T>(&self, run: impl FnOnce() -> T) -> T {
+        if !self.is_on() {
+            return run();
+        }
+        let start = Instant::now();
+        let result = run();
+        self.times.borrow_mut().motion += start.elapsed();
+        result
     }
 }

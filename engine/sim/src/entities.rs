@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use reprise_geometry::{Forces, prefetch};
+use reprise_geometry::Forces;
+use reprise_jobs::prefetch;
 use serde::{Deserialize, Serialize};
 
 use crate::character::CharacterState;

@@ -1,11 +1,12 @@
 //! The world and the engine's part of a tick: motion, contacts, lifetimes, timers and spawner patterns.
 //! It knows no Lua, file, clock or GPU, and no result depends on the order in which hecs stores entities.
 
+#![forbid(unsafe_code)]
+
 mod body;
 mod character;
 mod columns;
 mod contacts;
-mod cores;
 mod entities;
 mod family;
 mod index;
@@ -28,7 +29,6 @@ mod timers;
 mod world;
 
 pub use contacts::{Contact, Touch};
-pub use cores::{in_background, lead_cores, share};
 pub use entities::{Drawable, Drawables, EntityId, Handle, Placement, Pose, Velocity};
 pub use kinds::{Collider, Form, KindId, KindSpec, Kinds, Material};
 pub use mirrors::Mirrors;

@@ -1,9 +1,11 @@
 //! Entities whose placement a script keeps a copy of, and the passes that keep the two in step.
 
+use reprise_jobs::share;
+
 use crate::columns::{ROWS, UNCACHED, archetypes, column};
 use crate::entities::Before;
 use crate::motion::is_free;
-use crate::{Handle, Pose, Velocity, World, share};
+use crate::{Handle, Pose, Velocity, World};
 
 /// A rough cost of one visit to a copy.
 const NANOSECONDS: usize = 5;
@@ -18,7 +20,7 @@ pub trait Mirrors: Sync {
     /// Returns false, having changed nothing, if the copy is invalid.
     fn pull(&self, number: usize, pose: &mut Pose, velocity: &mut Velocity) -> bool;
     /// Tells of a copy that will be pulled in a while, and of one that will be soon.
-    fn expect(&self, later: usize, sooner: usize);
+    fn prefetch(&self, later: usize, sooner: usize);
     /// Brings a copy up to date.
     fn push(&self, number: usize, pose: &Pose, velocity: &Velocity);
 }
@@ -29,7 +31,7 @@ impl Mirrors for () {
         true
     }
 
-    fn expect(&self, _: usize, _: usize) {}
+    fn prefetch(&self, _: usize, _: usize) {}
 
     fn push(&self, _: usize, _: &Pose, _: &Velocity) {}
 }
@@ -53,7 +55,7 @@ impl Rows<'_> {
         let (mut invalid, placements) = (Vec::new(), self.poses.iter_mut().zip(&mut *self.velocities));
         for (row, (mirror, (pose, velocity))) in self.mirrors.iter().zip(placements).enumerate() {
             if let Some([sooner, .., later]) = self.mirrors.get(row + 12..row + 24).filter(|_| self.is_uncached) {
-                copies.expect(later.0, sooner.0);
+                copies.prefetch(later.0, sooner.0);
             }
             let pos = pose.pos;
             if !copies.pull(mirror.0, pose, velocity) {
@@ -68,10 +70,9 @@ impl Rows<'_> {
     #[inline]
     pub fn push(&self, copies: &impl Mirrors) {
         let placements = self.poses.iter().zip(&*self.velocities);
-        self.mirrors
-            .iter()
-            .zip(placements)
-            .for_each(|(mirror, (pose, velocity))| copies.push(mirror.0, pose, velocity));
+        for (mirror, (pose, velocity)) in self.mirrors.iter().zip(placements) {
+            copies.push(mirror.0, pose, velocity);
+        }
     }
 }
 

@@ -7,7 +7,8 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use reprise_geometry::{Cover, prefetch};
+use reprise_geometry::Cover;
+use reprise_jobs::{prefetch, share};
 
 use crate::body::{Body, Space};
 use crate::character::CharacterState;
@@ -16,7 +17,7 @@ use crate::contacts::{Contacts, Event, MAX_CONTACTS};
 use crate::entities::{Before, FormId};
 use crate::index::Index;
 use crate::motion::is_free;
-use crate::{KindId, Kinds, Pose, World, share};
+use crate::{KindId, Kinds, Pose, World};
 
 /// Pairs are gathered this many at a time before any is looked at, so that the waits for their memory overlap.
 const BATCH: usize = 256;

@@ -1,6 +1,7 @@
 //! The world as plain data, for snapshots. Forms and looks are left out: they follow from kinds and scripts' fields.
 
 use glam::{Vec2, Vec3};
+use reprise_jobs::share;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,7 @@ use crate::columns::{ROWS, archetypes, column};
 use crate::entities::Slot;
 use crate::family::{Attachment, Child};
 use crate::tilt::Tilt;
-use crate::{EntityId, Handle, KindId, Kinds, Placement, Pose, Random, Tick, Velocity, World, share};
+use crate::{EntityId, Handle, KindId, Kinds, Placement, Pose, Random, Tick, Velocity, World};
 
 /// One entity.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

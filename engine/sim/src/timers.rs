@@ -80,6 +80,12 @@ impl<Action: Copy> Timers<Action> {
         Some(timer)
     }
 
+    /// Whether an entity has any.
+    #[inline]
+    pub fn has_any(&self, entity: EntityId) -> bool {
+        self.by_entity.contains_key(&entity)
+    }
+
     /// The timers of one entity.
     pub fn of(&self, entity: EntityId) -> SmallVec<[(TimerId, Action); 2]> {
         self.by_entity.get(&entity).into_iter().flatten().map(|id| (*id, self.timers[id].action)).collect()

@@ -1,66 +1,95 @@
-//! What the overlay's panels remember of the mouse and the keyboard from one frame to the next.
+//! egui, between the host's input, the overlay's panels and the graphics device.
 
-use glam::{Vec2, vec2};
-use reprise_geometry::Bounds;
-use rustc_hash::FxHashMap;
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key, NamedKey};
+use std::sync::Arc;
 
-use super::line::Line;
+use egui::{ClippedPrimitive, Context, FontData, FontDefinitions, FontFamily, Key, RawInput, TexturesDelta, Ui};
+use egui_wgpu::{Renderer, ScreenDescriptor};
+use glam::UVec2;
+use reprise_render::{Gpu, Screen};
 
-/// Lengths are in points.
-#[derive(Default)]
 pub(crate) struct Gui {
-    /// Pixels to the point.
-    pub(super) scale: f32,
-    pub(super) pointer: Vec2,
-    /// Where the left button has gone down on a panel since the last frame, until a widget takes that.
-    pub(super) press: Option<Vec2>,
-    pub(super) is_down: bool,
-    /// What is being dragged, and where the pointer last had it.
-    pub(super) grabbed: Option<(&'static str, Vec2)>,
-    /// In rows, upward.
-    pub(super) wheel: f32,
-    pub(super) line: Option<Line>,
-    /// Where each panel was in the last frame.
-    pub(super) panels: FxHashMap<&'static str, Bounds>,
-    /// How far each panel has been dragged, and scrolled.
-    pub(super) shifts: FxHashMap<&'static str, (Vec2, f32)>,
+    context: Context,
+    renderer: Renderer,
+    /// What no frame has seen yet.
+    input: RawInput,
+    /// What the last run has made.
+    primitives: Vec<ClippedPrimitive>,
+    textures: TexturesDelta,
+    /// Those that the last frame was the last to use.
+    unused_textures: Vec<egui::TextureId>,
 }
 
-pub(super) fn holds(area: &Bounds, point: Vec2) -> bool {
-    area.meets(&Bounds::between(point, point))
+fn fonts() -> FontDefinitions {
+    let mut fonts = FontDefinitions::empty();
+    let files = [
+        ("sans", reprise_scene::SANS),
+        ("mono", epaint_default_fonts::HACK_REGULAR),
+        ("fallback", reprise_scene::FALLBACK),
+    ];
+    fonts.font_data.extend(files.map(|(name, bytes)| (name.into(), Arc::new(FontData::from_static(bytes)))));
+    fonts.families.insert(FontFamily::Proportional, vec!["sans".into(), "fallback".into()]);
+    fonts.families.insert(FontFamily::Monospace, vec!["mono".into(), "sans".into(), "fallback".into()]);
+    fonts
+}
+
+/// Whether a key acts on the whole of a line that has been typed.
+fn acts_on_line(event: &egui::Event) -> bool {
+    matches!(event, egui::Event::Key { key: Key::Enter | Key::Tab | Key::ArrowUp | Key::ArrowDown, pressed: true, .. })
 }
 
 impl Gui {
-    /// Returns whether the game must not see the event. A release always reaches the game too.
-    pub fn takes(&mut self, event: &WindowEvent) -> bool {
-        let is_over = self.panels.values().any(|panel| holds(panel, self.pointer));
-        match event {
-            WindowEvent::CursorMoved { position, .. } => {
-                self.pointer = vec2(position.x as f32, position.y as f32) / self.scale;
-            }
-            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
-                self.is_down = state.is_pressed();
-                if self.is_down {
-                    self.press = is_over.then_some(self.pointer);
-                    self.line.take_if(|_| !is_over);
-                    return is_over;
-                }
-            }
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => self.wheel += 3.0 * lines,
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => self.wheel += by.y as f32 / 20.0,
-            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
-                use NamedKey::{Escape, F1, F2, F3, F4, F5, F6, F7, F8, F9, F11};
-                match (&mut self.line, &event.logical_key) {
-                    (None, _) | (_, Key::Named(F1 | F2 | F3 | F4 | F5 | F6 | F7 | F8 | F9 | F11)) => return false,
-                    (_, Key::Named(Escape)) => self.line = None,
-                    (Some(line), _) => line.press(event),
-                }
-                return true;
-            }
-            _ => {}
+    pub fn new(screen: &Screen) -> Self {
+        let context = Context::default();
+        context.set_fonts(fonts());
+        context.set_theme(egui::Theme::Dark);
+        // A paused game stops drawing soon after the last input, and so nothing here may depend on time.
+        context.all_styles_mut(|style| (style.visuals.text_cursor.blink, style.animation_time) = (false, 0.0));
+        let renderer = Renderer::new(&screen.gpu.device, screen.format(), Default::default());
+        let (input, primitives, textures, unused_textures) = Default::default();
+        Self { context, renderer, input, primitives, textures, unused_textures }
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub fn receive(&mut self, input: RawInput) {
+        self.input.append(input);
+    }
+
+    /// Lays out the panels.
+    pub fn run(&mut self, show: impl FnMut(&mut Ui)) -> egui::PlatformOutput {
+        // However slow the frames are, such a key must find all that was typed before it, and nothing after.
+        let mut input = self.input.take();
+        if let Some(place) = input.events.iter().skip(1).position(acts_on_line) {
+            self.input.events = input.events.split_off(place + 1);
         }
-        false
+        let output = self.context.run_ui(input, show);
+        self.primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
+        self.textures.append(output.textures_delta);
+        output.platform_output
+    }
+
+    fn describe(&self, size: UVec2) -> ScreenDescriptor {
+        ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: self.context.pixels_per_point() }
+    }
+
+    /// Uploads what [`Self::run`] has made. The commands must be submitted before the encoder's.
+    pub fn prepare(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, size: UVec2) -> Vec<wgpu::CommandBuffer> {
+        for id in self.unused_textures.drain(..) {
+            self.renderer.free_texture(&id);
+        }
+        for (id, changes) in std::mem::take(&mut self.textures.set) {
+            for change in &changes {
+                self.renderer.update_texture(&gpu.device, &gpu.queue, id, change);
+            }
+        }
+        self.unused_textures.extend(std::mem::take(&mut self.textures.free));
+        let screen = self.describe(size);
+        self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &self.primitives, &screen)
+    }
+
+    pub fn paint(&self, pass: &mut wgpu::RenderPass<'static>, size: UVec2) {
+        self.renderer.render(pass, &self.primitives, &self.describe(size));
     }
 }

@@ -1,94 +1,108 @@
-//! The overlay's windows: the selected entity, the console, and where the time goes.
+//! The window on the selected entity. Its tables open, and its values can be typed over.
 
-use std::time::{Duration, Instant};
-
-use glam::{Vec2, vec2};
+use egui::collapsing_header::CollapsingState;
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align2, Id, Key, Label, Rect, RichText, ScrollArea, TextEdit, Ui, Window, vec2};
 use reprise_runtime::Game;
+use reprise_vm::{EntityId, Field, Inspection, Vm};
 
-use super::widgets::{FAINT, ROW, TEXT, Ui};
-use super::{Command, Tools};
+use super::paths::Paths;
 
-const MEASURED_FOR: Duration = Duration::from_millis(500);
-/// The owner of the console's line, which no field of an entity can be named.
-pub(super) const CONSOLE: &str = "> ";
+const NAME_WIDTH: f32 = 110.0;
 
-impl Tools {
-    /// Runs a line of Lua in the game. If it fails, the game is as it was.
-    fn evaluate(&mut self, game: &mut Game, line: &str) {
-        self.say(format!("> {line}"));
-        match game.intervene(|vm| vm.evaluate(line)) {
-            Ok(result) if result.is_empty() => {}
-            Ok(result) => self.say(result),
-            Err(problem) => {
-                self.say(format!("error: {}", problem.message));
-                self.shows_console = true;
+#[derive(Default)]
+pub(super) struct Inspector {
+    pub selected: Option<EntityId>,
+    /// The Lua expression for the field that is being typed over, and its text so far.
+    editing: Option<(String, String)>,
+    /// The assignment that has been entered in this frame.
+    entered: Option<String>,
+}
+
+fn show_name(ui: &mut Ui, name: &str, width: f32) {
+    let size = vec2(width, ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
+        ui.set_min_width(width);
+        ui.add(Label::new(name).truncate().selectable(false));
+    });
+}
+
+fn show_summary(ui: &mut Ui, value: &str) {
+    ui.add(Label::new(RichText::new(value).monospace().weak()).truncate());
+}
+
+impl Inspector {
+    /// Returns the line of Lua that makes a change which has been entered.
+    pub fn show(&mut self, ui: &Ui, room: Rect, game: &mut Game, paths: &mut Paths) -> Option<String> {
+        let (id, vm) = (self.selected?, game.vm()?);
+        let (entity, mut is_open) = (vm.inspect(id, &[])?, true);
+        let window = Window::new(format!("{} #{}", entity.kind, id.0)).id(Id::unique("inspector")).open(&mut is_open);
+        let window = window.pivot(Align2::RIGHT_TOP).default_pos(room.right_top() + vec2(-8.0, 8.0)).constrain_to(room);
+        window.default_size(vec2(340.0, room.height() * 0.7)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                if ui.selectable_label(paths.has(id), "Draw its path").clicked() {
+                    paths.toggle(id);
+                }
+                ui.weak("orange before a save, blue since");
+            });
+            ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| self.show_table(ui, vm, id, &[], &entity));
+        });
+        if !is_open {
+            self.selected = None;
+        }
+        self.entered.take()
+    }
+
+    /// `path` leads from the entity to the table, as [`Vm::inspect`] takes it.
+    fn show_table(&mut self, ui: &mut Ui, vm: &mut Vm, id: EntityId, path: &[usize], table: &Inspection) {
+        for (place, field) in table.fields.iter().enumerate() {
+            if !field.is_table {
+                ui.horizontal(|ui| {
+                    ui.add_space(ui.spacing().indent);
+                    self.show_field(ui, field);
+                });
+                continue;
             }
+            // A key that cannot be typed, such as a table, has the same name as any other such.
+            let key = ui.make_persistent_id((&field.name, field.access.is_none().then_some(place)));
+            let header = CollapsingState::load_with_default_open(ui, key, false)
+                .show_header(ui, |ui| self.show_field(ui, field));
+            header.body(|ui| {
+                let path = [path, &[place]].concat();
+                if let Some(inner) = vm.inspect(id, &path) {
+                    ui.push_id(key, |ui| self.show_table(ui, vm, id, &path, &inner));
+                }
+            });
+        }
+        if table.more > 0 {
+            ui.weak(format!("and {} more, which the console can reach", table.more));
         }
     }
 
-    /// Returns whether the game must be drawn again.
-    pub(super) fn show_inspector(&mut self, ui: &mut Ui, game: &mut Game) -> bool {
-        let Some((id, entity)) = self.selected.and_then(|id| Some((id, game.vm()?.inspect(id)?))) else { return false };
-        let (mut is_open, mut edit) = (true, None);
-        ui.panel("entity", Vec2::X, 360.0, |ui| {
-            is_open = ui.title(&format!("{} #{}", entity.kind, id.0));
-            if ui.button("Draw its path", "", self.traces.contains_key(&id)) && self.traces.remove(&id).is_none() {
-                self.traces.insert(id, Default::default());
+    fn show_field(&mut self, ui: &mut Ui, field: &Field) {
+        show_name(ui, &field.name, NAME_WIDTH);
+        let Some(access) = field.access.as_ref().filter(|_| field.is_whole) else {
+            return show_summary(ui, &field.value);
+        };
+        let earlier = self.editing.take_if(|(edited, _)| edited == access).map(|(_, text)| text);
+        let mut text = earlier.clone().unwrap_or_else(|| field.value.clone());
+        let edit = TextEdit::singleline(&mut text).font(egui::TextStyle::Monospace).desired_width(f32::INFINITY);
+        let mut edit = edit.id(ui.make_persistent_id(access)).show(ui);
+        if edit.response.lost_focus() {
+            if ui.input(|input| input.key_pressed(Key::Enter)) && text != field.value {
+                self.entered = Some(format!("{access} = {text}"));
             }
-            ui.label("orange before a save, blue since", Some(f32::INFINITY), FAINT);
-            let rows = ui.scroll(entity.fields.len(), (ui.size.y * 0.55 / ROW) as usize, false);
-            for (name, value) in &entity.fields[rows.clone()] {
-                ui.label(name, Some(120.0), FAINT);
-                if let Some(text) = ui.field(name, value).filter(|text| text != value) {
-                    edit = Some(format!("world.get({}).{name} = {text}", id.0));
+        } else if edit.response.has_focus() {
+            if earlier.is_none() && !edit.response.changed() {
+                // Once the click is over, all of it is selected, so that typing replaces it.
+                if ui.input(|input| input.pointer.any_down()) {
+                    return;
                 }
+                let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+                edit.state.cursor.set_char_range(Some(all));
+                edit.state.store(ui, edit.response.id);
             }
-            if rows.end < entity.fields.len() {
-                ui.label(&format!("{} more below", entity.fields.len() - rows.end), None, FAINT);
-            }
-        });
-        self.selected.take_if(|_| !is_open);
-        edit.inspect(|line| self.evaluate(game, line)).is_some() || !is_open
-    }
-
-    /// Returns whether the game must be drawn again.
-    pub(super) fn show_console(&mut self, ui: &mut Ui, game: &mut Game) -> bool {
-        let mut entered = None;
-        ui.panel("console", vec2(0.0, 0.55), 560.0, |ui| {
-            self.shows_console = ui.title("Console: Lua, with the game's globals");
-            let rows = ui.scroll(self.log.len(), 10.min((ui.size.y * 0.35 / ROW) as usize), true);
-            self.log[rows].iter().for_each(|line| ui.label(line, Some(f32::INFINITY), TEXT));
-            entered = ui.field(CONSOLE, "").inspect(|_| ui.focus(CONSOLE));
-        });
-        entered.inspect(|line| self.evaluate(game, line)).is_some()
-    }
-
-    pub(super) fn show_times(&mut self, ui: &mut Ui, game: &mut Game, commands: &mut Vec<Command>) {
-        let history = game.history_bytes() as f64 / 1e6;
-        let (Some((profile, ticks, since)), Some(vm)) = (&mut self.times, game.vm()) else { return };
-        if since.elapsed() >= MEASURED_FOR && self.ticks_measured > 0 {
-            (*profile, *ticks, *since) =
-                (vm.profile(true).unwrap_or_default(), std::mem::take(&mut self.ticks_measured), Instant::now());
+            self.editing = Some((access.clone(), text));
         }
-        ui.panel("times", Vec2::ZERO, 340.0, |ui| {
-            commands.extend((!ui.title("Time per tick")).then_some(Command::Times));
-            let memory = format!(
-                "{} entities · Lua {:.1} MB · history {history:.1} MB",
-                vm.population(),
-                vm.memory() as f64 / 1e6
-            );
-            ui.label(&memory, Some(f32::INFINITY), TEXT);
-            let motion = [("motion and contacts".to_string(), profile.motion)].into();
-            for (heading, times) in [("Engine", &motion), ("Packages", &profile.packages), ("Kinds", &profile.kinds)] {
-                ui.label(heading, Some(f32::INFINITY), FAINT);
-                let mut slowest: Vec<_> = times.iter().collect();
-                slowest.sort_by_key(|(_, time)| std::cmp::Reverse(**time));
-                for (name, time) in slowest.into_iter().take(12) {
-                    ui.label(name, Some(240.0), TEXT);
-                    let each = time.as_secs_f64() * 1e3 / f64::from((*ticks).max(1));
-                    ui.label(&format!("{each:.3} ms"), Some(f32::INFINITY), TEXT);
-                }
-            }
-        });
     }
 }

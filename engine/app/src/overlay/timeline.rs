@@ -1,64 +1,79 @@
-//! The bar at the bottom: the timeline, and the buttons that move through it.
+//! The bar under the game: the timeline, and the buttons that move through it.
 
-use glam::{Vec2, vec4};
-use reprise_geometry::Bounds;
+use egui::{Button, Color32, Frame, Panel, Rect, Sense, Slider, Ui, pos2, vec2};
 use reprise_runtime::Game;
-use reprise_scene::Color;
-use reprise_script::Tick;
+use reprise_vm::Tick;
 
-use super::widgets::{FAINT, TEXT, Ui};
-use super::{Command, Tools};
-
-/// The speeds that the slider has.
-const SPEEDS: [f32; 9] = [0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0];
+use super::{Command, Overlay};
 
 fn clock(tick: Tick) -> String {
     format!("{}:{:05.2}", tick / 3600, (tick % 3600) as f32 / 60.0)
 }
 
-impl Tools {
-    /// Returns the tick that the pointer asks for.
-    fn scrubber(&self, ui: &mut Ui, game: &Game) -> Option<Tick> {
-        let (first, last) = game.timeline().into_inner();
-        let share = |tick: Tick| tick.saturating_sub(first) as f32 / (last - first).max(1) as f32;
-        let (area, asked) = ui.slider("time", f32::INFINITY, share(game.now()));
-        if let Some((start, end)) = self.marks {
-            let [from, to] = [start, end.unwrap_or(start)].map(|tick| area.min.x + area.size().x * share(tick));
-            ui.fill(
-                Bounds { min: area.min.with_x(from), max: area.max.with_x(to + 2.0) },
-                Color(vec4(1.0, 0.8, 0.25, 0.45)),
-            );
-        }
-        Some(first + (asked? * (last - first) as f32).round() as Tick).filter(|tick| *tick != game.now())
+impl Overlay {
+    /// Returns where it lies.
+    pub(super) fn show_timeline(&mut self, ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) -> Rect {
+        let frame = Frame::new().fill(ui.visuals().panel_fill).inner_margin(6.0);
+        let panel = Panel::bottom("timeline").frame(frame).resizable(false).min_size(Self::TIMELINE_HEIGHT);
+        let shown = panel.show(ui, |ui| {
+            ui.horizontal(|ui| {
+                let state = if game.is_replaying() { "recorded input" } else { "live" };
+                // The text has a fixed width, or the scrubber would move under the pointer.
+                ui.monospace(format!("{:>8} · tick {:<6} · {state:<14}", clock(game.now()), game.now()));
+                commands.extend(self.show_scrubber(ui, game).map(Command::Seek));
+            });
+            ui.horizontal_wrapped(|ui| self.show_buttons(ui, commands));
+        });
+        shown.response.rect
     }
 
-    pub(super) fn show_timeline(&mut self, ui: &mut Ui, game: &mut Game, commands: &mut Vec<Command>) {
-        ui.panel("timeline", Vec2::Y, f32::INFINITY, |ui| {
-            commands.extend(self.scrubber(ui, game).map(Command::Seek));
-            let marking =
-                self.marks.map_or("Loop from here", |(_, end)| if end.is_some() { "End loop" } else { "Loop to here" });
-            let buttons = [
-                ("Back 5 s", "F4", false, Command::Back(300)),
-                (if self.is_paused { "Play" } else { "Pause" }, "F5", false, Command::Pause),
-                ("Back", "F6", false, Command::Back(1)),
-                ("Step", "F7", false, Command::Step),
-                ("Take over", "F8", false, Command::TakeOver),
-                (marking, "F9", false, Command::Mark),
-                ("Shapes", "F2", self.shows_shapes, Command::Shapes),
-                ("Console", "F3", self.shows_console, Command::Console),
-                ("Times", "", self.times.is_some(), Command::Times),
-            ];
-            let pressed = buttons.into_iter().filter(|(text, key, is_on, _)| ui.button(text, key, *is_on));
-            commands.extend(pressed.map(|(.., command)| command));
-            let (step, last) = (SPEEDS.partition_point(|speed| *speed < self.speed), (SPEEDS.len() - 1) as f32);
-            self.speed = ui
-                .slider("speed", 90.0, step as f32 / last)
-                .1
-                .map_or(self.speed, |it| SPEEDS[(it * last).round() as usize]);
-            ui.label(&format!("{}×", self.speed), Some(42.0), TEXT);
-            let state = if game.is_replaying() { "recorded input" } else { "live" };
-            // A fixed width, or the bar would wrap and unwrap under the pointer.
-            ui.label(&format!("{} · tick {} · {state} · F1 hides", clock(game.now()), game.now()), Some(320.0), FAINT);
+    /// Returns the tick that the pointer asks for.
+    fn show_scrubber(&self, ui: &mut Ui, game: &Game) -> Option<Tick> {
+        let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::CLICK | Sense::DRAG);
+        let (first, last) = game.timeline().into_inner();
+        let x =
+            |tick: Tick| area.left() + area.width() * tick.saturating_sub(first) as f32 / (last - first).max(1) as f32;
+        let band = |from: f32, to: f32, inset: f32, color| {
+            let band = Rect::from_min_max(pos2(from, area.top() + inset), pos2(to, area.bottom() - inset));
+            ui.painter().rect_filled(band, 2.0, color);
+        };
+        band(area.left(), area.right(), 4.0, Color32::from_gray(70));
+        band(area.left(), x(game.now()), 4.0, Color32::from_rgb(70, 130, 200));
+        if let Some((start, end)) = self.marks {
+            band(x(start), x(end.unwrap_or(start)) + 2.0, 1.0, Color32::from_rgba_unmultiplied(255, 200, 60, 130));
+        }
+        band(x(game.now()) - 2.0, x(game.now()) + 2.0, 0.0, Color32::WHITE);
+        let share = ((response.interact_pointer_pos()?.x - area.left()) / area.width()).clamp(0.0, 1.0);
+        Some(first + (share * (last - first) as f32).round() as Tick).filter(|tick| *tick != game.now())
+    }
+
+    fn show_buttons(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let marking = match self.marks {
+            None => "Loop from here",
+            Some((_, None)) => "Loop to here",
+            Some((_, Some(_))) => "End loop",
+        };
+        // Each with a width that its other texts fit too, or the bar would wrap anew and resize the game.
+        let buttons = [
+            ("Back 5 s", "F4", 0.0, false, Command::Back(300)),
+            (if self.is_paused { "Play" } else { "Pause" }, "F5", 72.0, false, Command::Pause),
+            ("Back", "F6", 0.0, false, Command::Back(1)),
+            ("Step", "F7", 0.0, false, Command::Step),
+            ("Take over", "F8", 0.0, false, Command::TakeOver),
+            (marking, "F9", 132.0, false, Command::Mark),
+            ("Shapes", "F2", 0.0, self.shows_shapes, Command::Shapes),
+            ("Console", "F3", 0.0, self.console.is_open(), Command::Console),
+            ("Times", "", 0.0, self.times.is_some(), Command::Times),
+            ("Hide", "F1", 0.0, false, Command::Hide),
+        ];
+        for (text, key, width, is_on, command) in buttons {
+            let button = Button::new(text).shortcut_text(key).selected(is_on).min_size(vec2(width, 0.0));
+            if ui.add(button.sense(Sense::CLICK).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                commands.push(command);
+            }
+        }
+        ui.allocate_ui(vec2(170.0, ui.spacing().interact_size.y), |ui| {
+            ui.add(Slider::new(&mut self.speed, 0.05..=4.0).logarithmic(true).fixed_decimals(2).suffix("×"));
         });
     }
 }

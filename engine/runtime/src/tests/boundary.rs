@@ -1,6 +1,6 @@
 //! Luau as it is patched, and bindings that fail: neither may leave anything that a snapshot does not hold.
 
-use reprise_script::{Native, Options};
+use reprise_vm::{Native, Options};
 
 use super::*;
 

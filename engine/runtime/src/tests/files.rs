@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use proptest::prelude::*;
-use reprise_script::Snapshot;
+use reprise_vm::Snapshot;
 
 use super::*;
 use crate::{Playback, Replay, Save, Verdict};
@@ -41,8 +41,9 @@ fn play_back(replay: Replay, program: Rc<Program>) -> (Verdict, Vec<String>, Pla
 #[test]
 fn a_saved_and_loaded_game_goes_on_as_if_unbroken_and_can_still_be_replayed_from_its_start() {
     let (_folder, path) = scratch();
-    Save::of(&mut Played::new(GAME).run(130).game).unwrap().write(&path).unwrap();
-    let mut resumed = Played::of(Save::read(&path, "g").unwrap().resume(program(GAME, &[]), Setup::default(), None));
+    Save::of(&mut Played::new(GAME).run(130).game).unwrap().write(&Disk, &path).unwrap();
+    let mut resumed =
+        Played::of(Save::read(&Disk, &path, "g").unwrap().resume(program(GAME, &[]), Setup::default(), None));
     assert_eq!(resumed.run(170).hash(), Played::new(GAME).run(300).hash());
     let replay = resumed.game.replay().unwrap();
     assert!(
@@ -54,11 +55,11 @@ fn a_saved_and_loaded_game_goes_on_as_if_unbroken_and_can_still_be_replayed_from
 fn a_file_that_is_cut_short_foreign_or_newer_is_refused_with_the_cause() {
     let (_folder, path) = scratch();
     let (mut played, replay) = record(GAME, &[], 10);
-    replay.write(&path).unwrap();
+    replay.write(&Disk, &path).unwrap();
     let other_sort = std::fs::read(&path).unwrap();
     std::fs::remove_file(&path).unwrap();
-    Save::of(&mut played.game).unwrap().write(&path).unwrap();
-    assert!(Save::read(&path, "other").err().unwrap().message.contains("a save of g, not of other"));
+    Save::of(&mut played.game).unwrap().write(&Disk, &path).unwrap();
+    assert!(Save::read(&Disk, &path, "other").err().unwrap().message.contains("a save of g, not of other"));
     let whole = std::fs::read(&path).unwrap();
     let changed = |place: usize| [&whole[..place], &[whole[place] ^ 4], &whole[place + 1..]].concat();
     let cases = [
@@ -71,18 +72,19 @@ fn a_file_that_is_cut_short_foreign_or_newer_is_refused_with_the_cause() {
     ];
     for (bytes, cause) in cases {
         std::fs::write(&path, bytes).unwrap();
-        assert!(Save::read(&path, "g").err().unwrap().message.contains(cause), "{cause}");
+        assert!(Save::read(&Disk, &path, "g").err().unwrap().message.contains(cause), "{cause}");
     }
 }
 
 #[test]
 fn a_save_is_set_aside_before_one_that_lacks_its_mod_replaces_it() {
     let (_folder, path) = scratch();
-    assert_eq!(Save::of(&mut Played::modded(GAME, &[("m", "")]).run(5).game).unwrap().write(&path), Ok(None));
-    let mut resumed = Played::of(Save::read(&path, "g").unwrap().resume(program(GAME, &[]), Setup::default(), None));
+    assert_eq!(Save::of(&mut Played::modded(GAME, &[("m", "")]).run(5).game).unwrap().write(&Disk, &path), Ok(None));
+    let mut resumed =
+        Played::of(Save::read(&Disk, &path, "g").unwrap().resume(program(GAME, &[]), Setup::default(), None));
     assert!(resumed.warnings[0].contains("the mod m is off"));
-    let aside = Save::of(&mut resumed.game).unwrap().write(&path).unwrap().unwrap();
-    assert_eq!(Save::read(&aside, "g").unwrap().packages().collect::<Vec<_>>(), ["g", "m"]);
+    let aside = Save::of(&mut resumed.game).unwrap().write(&Disk, &path).unwrap().unwrap();
+    assert_eq!(Save::read(&Disk, &aside, "g").unwrap().packages().collect::<Vec<_>>(), ["g", "m"]);
 }
 
 #[test]
@@ -133,11 +135,26 @@ proptest! {
     #[test]
     fn a_tampered_snapshot_is_refused_or_plays_but_never_crashes(flips in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4)) {
         let mut bytes = postcard::to_stdvec(&Played::new(GAME).run(6).game.snapshot().unwrap()).unwrap();
-        flips.into_iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = byte);
+        for (place, byte) in flips {
+            *place.get_mut(&mut bytes) = byte;
+        }
         if let Ok(snapshot) = postcard::from_bytes::<Snapshot>(&bytes) {
             let mut played = Played::of(Game::new(program(&format!("{GAME} "), &[]), Start::From(snapshot), Setup::default()));
             let is_stopped = played.run(3).game.fault().is_some();
             prop_assert!(is_stopped != played.errors.is_empty());
         }
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_a_package_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join("game");
+    std::fs::create_dir(&root).unwrap();
+    std::fs::write(root.join("package.toml"), "id = 'g'\ntitle = 'G'\nversion = '1.0.0'").unwrap();
+    std::fs::write(folder.path().join("outside.txt"), "not the package's").unwrap();
+    assert!(Package::open(&Disk, &root).is_ok());
+    std::os::unix::fs::symlink("../outside.txt", root.join("link.txt")).unwrap();
+    assert_eq!(Package::open(&Disk, &root).unwrap_err().file, "link.txt");
 }

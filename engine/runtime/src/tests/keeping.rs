@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use reprise_script::Store;
+use reprise_vm::Store;
 
 use super::*;
 use crate::{Home, Leaderboard, Preferences, Replay, Save, Stores};
@@ -11,7 +11,7 @@ const GAME: &str = "local gold = 0 on('tick', function() gold += math.random(9) 
 
 fn home() -> (tempfile::TempDir, Home) {
     let folder = tempfile::tempdir().unwrap();
-    let home = Home(folder.path().into());
+    let home = Home::new(Disk, folder.path());
     (folder, home)
 }
 
@@ -81,7 +81,7 @@ fn two_processes_keep_each_others_settings_and_scores() {
 
     for (score, board) in boards.iter_mut().enumerate() {
         let mut played = Played::new(&format!("on('tick', function() world.finish {{ score = {score} }} end)"));
-        board.enter(played.run(1 + score as u32).game.replay().unwrap(), "Ada").unwrap();
+        board.enter(played.run(1 + score as u32).game.replay().unwrap(), "Ada", 0).unwrap();
     }
     assert_eq!(Leaderboard::read(&home, "g").0.entries().len(), 2);
 }
@@ -91,11 +91,11 @@ fn a_save_is_copied_unless_the_new_one_is_the_same_run_later_and_copies_are_boun
     let ((_folder, home), mut played) = (home(), with_seed(0));
     assert_eq!([5, 5].map(|ticks| home.keep_save(&mut played.run(ticks).game)), [Ok(None), Ok(None)]);
     let resumed = |game: &str| {
-        Played::of(Save::read(&home.save("g"), "g").unwrap().resume(program(game, &[]), Setup::default(), None))
+        Played::of(Save::read(&Disk, &home.save("g"), "g").unwrap().resume(program(game, &[]), Setup::default(), None))
     };
     assert_eq!(home.keep_save(&mut resumed(GAME).run(5).game), Ok(None));
     let copy = home.keep_save(&mut resumed("an_update = 'without gold'").run(5).game).unwrap().unwrap();
-    assert_eq!(Save::read(&copy, "g").unwrap().snapshot.tick, 15);
+    assert_eq!(Save::read(&Disk, &copy, "g").unwrap().snapshot.tick, 15);
 
     for seed in 1..30 {
         std::fs::write(home.path(format!("saves/.g.save.stray{}", seed % 10)), "left by a kill").unwrap();
@@ -119,7 +119,7 @@ fn the_end_of_one_run_leaves_the_save_of_another() {
 fn a_replay_in_the_data_folder_holds_no_path_and_no_store_of_a_mod_that_is_off() {
     let (_folder, home) = home();
     let game = Package::new("g", Origin::Path("/home/ada/private/g".into()), package("g", GAME).files.clone());
-    let program = Program::new(Library::script("std").unwrap(), Arc::new(game.unwrap()), &[], Default::default());
+    let program = Program::new(bundled_script("std").unwrap(), Arc::new(game.unwrap()), &[], Default::default());
     let mut stores = store("g", "own_key", 1.0);
     stores.extend(store("off", "private_key", 2.0));
     let mut played = Played::of(Game::with_stores(Rc::new(program.unwrap()), fresh(), Setup::default(), stores));

@@ -19,9 +19,10 @@ use std::sync::Arc;
 use proptest::prelude::ProptestConfig;
 use proptest::test_runner::RngSeed;
 use reprise_packages::{File, Origin, Package, Problem};
-use reprise_script::{Input, Plain, Program};
+use reprise_system::{Disk, Threads};
+use reprise_vm::{Input, Plain, Program};
 
-use crate::{Game, Library, OnError, Report, Setup, Start, Twin};
+use crate::{Game, OnError, Report, Setup, Start, Twin, bundled_script};
 
 fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() }
@@ -39,7 +40,8 @@ fn package(id: &str, text: &str) -> Arc<Package> {
 
 fn program(game: &str, mods: &[(&str, &str)]) -> Rc<Program> {
     let mods: Vec<_> = mods.iter().map(|(id, text)| package(id, text)).collect();
-    Rc::new(Program::new(Library::script("std").unwrap(), package("g", game), &mods, Default::default()).unwrap())
+    reprise_jobs::install(&Threads);
+    Rc::new(Program::new(bundled_script("std").unwrap(), package("g", game), &mods, Default::default()).unwrap())
 }
 
 fn fresh() -> Start {
@@ -70,7 +72,9 @@ impl Played {
     }
 
     fn run(&mut self, ticks: u32) -> &mut Self {
-        (0..ticks).for_each(|_| self.game.step(Input::default()));
+        for _ in 0..ticks {
+            self.game.step(Input::default());
+        }
         for report in self.game.take_reports() {
             match report {
                 Report::Print(line) => self.prints.push(line.replace('\t', " ")),

@@ -29,7 +29,9 @@ impl Mutation {
             match (place.index(bytes.len().max(1)), how) {
                 (place, 0) => bytes.truncate(place),
                 (place, 1..4) if !bytes.is_empty() => bytes[place] = *byte,
-                (place, 4) if !bytes.is_empty() => drop(bytes.remove(place)),
+                (place, 4) if !bytes.is_empty() => {
+                    bytes.remove(place);
+                }
                 (place, _) => bytes.insert(place, *byte),
             }
         }
@@ -43,8 +45,7 @@ fn mutation() -> impl Strategy<Value = Mutation> {
 }
 
 fn plays_or_names_a_place(opened: Result<Package, Problem>) -> bool {
-    let program =
-        opened.and_then(|game| Program::new(Library::script("std")?, Arc::new(game), &[], Default::default()));
+    let program = opened.and_then(|game| Program::new(bundled_script("std")?, Arc::new(game), &[], Default::default()));
     match program {
         Ok(program) => {
             let mut played = Played::of(Game::new(Rc::new(program), fresh(), Setup::default()));
@@ -68,17 +69,18 @@ proptest! {
     fn a_changed_zip(mutation in mutation()) {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, mutation.of(&package("g", GAME).to_zip().unwrap())).unwrap();
-        prop_assert!(plays_or_names_a_place(Package::open(file.path())));
+        prop_assert!(plays_or_names_a_place(Package::open(&Disk, file.path())));
     }
 
     #[test]
     fn a_changed_save_or_replay_fails_its_checksum(mutation in mutation(), is_save: bool) {
         let (folder, mut played) = (tempfile::tempdir().unwrap(), Played::new(GAME));
         let (path, game) = (folder.path().join("file"), &mut played.run(5).game);
-        if is_save { Save::of(game).unwrap().write(&path).map(drop) } else { game.replay().unwrap().write(&path).map(drop) }.unwrap();
+        let written = if is_save { Save::of(game).unwrap().write(&Disk, &path) } else { game.replay().unwrap().write(&Disk, &path) };
+        written.unwrap();
         let (whole, changed) = std::fs::read(&path).map(|whole| (whole.clone(), mutation.of(&whole))).unwrap();
         std::fs::write(&path, &changed).unwrap();
-        let is_read = if is_save { Save::read(&path, "g").is_ok() } else { Replay::read(&path).is_ok() };
+        let is_read = if is_save { Save::read(&Disk, &path, "g").is_ok() } else { Replay::read(&Disk, &path).is_ok() };
         prop_assert_eq!(is_read, changed == whole);
     }
 
@@ -89,7 +91,9 @@ proptest! {
         let whole = postcard::to_stdvec(&played.run(5).game.replay().unwrap()).unwrap();
         if let Ok(replay) = postcard::from_bytes::<Replay>(&mutation.of(&whole)) {
             let mut playback = Playback::new(replay, program(GAME, &[]), Setup::default());
-            (0..10).for_each(|_| playback.step());
+            for _ in 0..10 {
+                playback.step();
+            }
             prop_assert!(playback.is_over() || playback.game.now() == 10);
         }
     }

@@ -17,7 +17,9 @@ const WALKER: &str = r#"
 fn walk(played: &mut Played, ticks: u32) -> Vec<u64> {
     let stride = |_| {
         let mut input = Input::default();
-        (played.game.now() % 3 == 2).then(|| input.hold("move", Vec2::X));
+        if played.game.now() % 3 == 2 {
+            input.hold("move", Vec2::X);
+        }
         played.game.step(input);
         played.hash()
     };
@@ -43,10 +45,14 @@ fn the_same_inputs_play_out_under_new_code_whether_the_edit_or_the_rewind_comes_
     for edit_first in [true, false] {
         let mut played = Played::new(WALKER);
         let past = walk(&mut played, 900)[599];
-        edit_first.then(|| played.edit(&faster));
+        if edit_first {
+            played.edit(&faster);
+        }
         played.game.seek(600);
         assert_eq!(played.hash(), past);
-        (!edit_first).then(|| played.edit(&faster));
+        if !edit_first {
+            played.edit(&faster);
+        }
         results.push((played.run(300).hash(), played.value("walked")));
     }
     assert_eq!((&results[0], results[0].1.as_str()), (&results[1], "1200"));

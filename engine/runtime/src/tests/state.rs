@@ -1,6 +1,6 @@
 //! Any plain Lua state survives a restore into the same code.
 
-use reprise_script::{Native, Options};
+use reprise_vm::{Native, Options};
 
 use super::*;
 

@@ -4,21 +4,24 @@ use std::io::{self, BufWriter, Write};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
-use reprise_sim::{EntityRecord, Tick, in_background};
+use reprise_jobs::in_background;
+use reprise_sim::{EntityRecord, Tick};
+use reprise_snapshot::{Blueprint, encode};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::graph::{EntityFields, State};
-use super::{Blueprint, Snapshot, encode};
+use super::Snapshot;
+use super::saved::State;
+use crate::entities::SavedFields;
 
 /// The fresh pages for this many entities take about a millisecond.
 const WORTH_A_THREAD: usize = 30_000;
 
 /// The memory of the last draft's entities. To fill fresh pages would take several times as long.
 #[derive(Clone, Default)]
-pub(super) struct Spare(Arc<Mutex<(Vec<EntityRecord>, Vec<EntityFields>)>>);
+pub(super) struct Spare(Arc<Mutex<(Vec<EntityRecord>, SavedFields)>>);
 
 impl Spare {
-    pub fn take(&self) -> (Vec<EntityRecord>, Vec<EntityFields>) {
+    pub fn take(&self) -> (Vec<EntityRecord>, SavedFields) {
         self.0.lock().map(|mut spare| std::mem::take(&mut *spare)).unwrap_or_default()
     }
 
@@ -27,7 +30,9 @@ impl Spare {
         if self.0.try_lock().is_ok_and(|spare| entities > spare.0.len() + WORTH_A_THREAD) {
             let spare = self.0.clone();
             in_background(move || {
-                _ = spare.lock().map(|mut spare| spare.0.resize(entities + entities / 16, EntityRecord::default()));
+                if let Ok(mut spare) = spare.lock() {
+                    spare.0.resize(entities + entities / 16, EntityRecord::default());
+                }
             });
         }
     }
@@ -45,7 +50,8 @@ struct Hashing<Out>(Xxh3, Out);
 impl<Out: Write> Write for Hashing<Out> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.update(bytes);
-        self.1.write_all(bytes).map(|()| bytes.len())
+        self.1.write_all(bytes)?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -61,7 +67,7 @@ impl Draft {
 
     /// How many entities and objects it holds.
     pub fn size(&self) -> usize {
-        self.state.world.entities.len() + self.state.made.objects.len()
+        self.state.world.entities.len() + self.state.objects.made.objects.len()
     }
 
     /// Writes [`Snapshot::bytes`], without holding them all, to something that cannot fail. Returns [`Snapshot::hash`].
@@ -72,7 +78,8 @@ impl Draft {
         hashing.0.digest()
     }
 
-    pub(crate) fn finish(mut self, blueprint: Rc<Blueprint>) -> Snapshot {
+    /// Does the rest of the work. `blueprint` is that of the VM that it is from.
+    pub fn finish(mut self, blueprint: Rc<Blueprint>) -> Snapshot {
         self.state.world.sort();
         Snapshot { blueprint, tick: self.tick(), bytes: encode(&self.state) }
     }
@@ -80,7 +87,7 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        self.state.entities.clear();
+        self.state.entities.0.clear();
         if let Ok(mut spare) = self.spare.0.lock() {
             *spare = (std::mem::take(&mut self.state.world.entities), std::mem::take(&mut self.state.entities));
         }
