@@ -28,7 +28,7 @@ fn keys_move_the_player_and_edits_and_errors_show_in_the_window() {
     assert!(!shows_error() && screen.pixel(600, 200) == [0, 255, 0]);
 
     // A narrower window shows the whole view, smaller and in its middle.
-    screen.xdotool("search --onlyvisible --name . windowsize 400 500");
+    screen.xdotool("key F1 search --onlyvisible --name . windowsize 400 500");
     screen.wait_for_pixel(300, 250, [0, 255, 0]);
 }
 
@@ -101,9 +101,9 @@ fn the_inspector_opens_a_nested_table_and_changes_it() {
     let mut game = screen.open("dev g");
     screen.wait_for_pixel(100, 200, [255, 0, 0]);
     screen.xdotool("key F5 mousemove 100 200 sleep 0.2 click 1");
-    screen.wait_for_pixel(770, 77, [10, 10, 10]);
-    screen.xdotool("mousemove 460 165 sleep 0.2 click 1 sleep 0.5");
-    type_over(&screen, 187, "42");
+    screen.wait_for_pixel(770, 83, [10, 10, 10]);
+    screen.xdotool("mousemove 467 179 sleep 0.2 click 1 sleep 0.5");
+    type_over(&screen, 203, "42");
     game.wait_for("coins 42");
 }
 
@@ -117,7 +117,7 @@ fn the_console_and_the_inspector_change_the_running_game() {
     screen.xdotool("key Left Left Left Left Left BackSpace Home Delete d Return");
     screen.wait_for_pixel(600, 100, [255, 0, 0]);
     screen.xdotool("key F3 F5 mousemove 600 100 sleep 0.2 click 1");
-    type_over(&screen, 77, "vec(300,60)");
+    type_over(&screen, 83, "vec(300,60)");
     screen.wait_for_pixel(300, 60, [255, 0, 0]);
     screen.xdotool("key F5 Down");
     game.wait_for("presses 1");

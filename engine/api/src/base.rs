@@ -2,7 +2,7 @@
 
 use reprise_luau::{Lua, Outcome, Value};
 use reprise_packages::Problem;
-use reprise_script::{Arguments, Host, Named, Phase, Plain, identify, is_core_field, is_guest_path, set_global};
+use reprise_script::{Arguments, Host, Named, Phase, identify, is_core_field, is_guest_path, set_global, to_plain};
 use reprise_sim::Random;
 
 use crate::namespace::Namespace;
@@ -111,6 +111,6 @@ fn note_coroutine(lua: &mut Lua, host: &Host) -> Outcome {
 /// The shell's one way to ask something of the program that it runs in.
 pub(crate) fn request(lua: &mut Lua, host: &Host) -> Outcome {
     let request = lua.named(1, "the request").optional(Named::table)?;
-    host.context.request(Plain::read(lua, request.into())?);
+    host.context.request(to_plain(lua, request.into())?);
     Ok(0)
 }

@@ -2,7 +2,8 @@
 
 use reprise_luau::{Lua, Outcome, Str};
 use reprise_packages::Problem;
-use reprise_script::{Arguments, Checked, Host, Named, PackageId, column_key};
+use reprise_program::PackageId;
+use reprise_script::{Arguments, Checked, Host, Named, column_key};
 
 use crate::namespace::Namespace;
 

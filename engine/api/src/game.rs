@@ -2,9 +2,8 @@
 
 use reprise_luau::{Lua, Outcome, Table};
 use reprise_packages::Problem;
-use reprise_script::{
-    Action, Arguments, Checked, Control, GAME, Host, Named, Plain, Setting, data_type, show, sorted_entries,
-};
+use reprise_program::{Action, Control, GAME, Plain, data_type};
+use reprise_script::{Arguments, Checked, Host, Named, Setting, from_plain, show, sorted_entries, to_plain};
 
 use crate::camera;
 use crate::namespace::Namespace;
@@ -79,7 +78,7 @@ fn setting(lua: &mut Lua, host: &Host) -> Outcome {
     host.context.may_define("setting")?;
     let name = lua.named(1, "the setting's name").text()?;
     let mut options = lua.named(2, "the setting").options()?;
-    let plain = |given: Named| Plain::read(lua, given.value);
+    let plain = |given: Named| to_plain(lua, given.value);
     let default = options.take("default");
     let title = options.take("title").or(name.clone(), Named::text)?.into_owned();
     let value = plain(default)?;
@@ -99,9 +98,9 @@ fn setting(lua: &mut Lua, host: &Host) -> Outcome {
     }
     let (value, refused) = host.config.add_player_setting(setting);
     if let Some(chosen) = refused {
-        let chosen = show(lua, chosen.to_lua(lua), 0);
+        let chosen = show(lua, from_plain(lua, chosen), 0);
         let problem = Problem::new(format!("the setting \"{name}\" cannot be {chosen}, so it has its default"));
         host.context.warn(host.modules.placed(problem, host.modules.here(lua)));
     }
-    lua.give(value.to_lua(lua))
+    lua.give(from_plain(lua, &value))
 }

@@ -3,7 +3,8 @@
 use glam::Vec2;
 use reprise_luau::{Lua, Outcome};
 use reprise_packages::Problem;
-use reprise_script::{Arguments, Checked, Device, Host, Phase};
+use reprise_program::Device;
+use reprise_script::{Arguments, Checked, Host, Phase};
 
 use crate::namespace::Namespace;
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use reprise_geometry::{Mover, Shape};
 use reprise_luau::{Lua, Outcome, Value};
-use reprise_script::{Arguments, Checked, Finish, Host, Named, Plain, shape};
+use reprise_script::{Arguments, Checked, Finish, Host, Named, shape, to_plain};
 use reprise_sim::{EntityId, Filter, Handle, Hit, KindId};
 use smallvec::SmallVec;
 
@@ -119,6 +119,6 @@ fn finish(lua: &mut Lua, host: &Host) -> Outcome {
 
 fn restart(lua: &mut Lua, host: &Host) -> Outcome {
     host.context.may_change("world.restart")?;
-    host.context.request_restart(Plain::read(lua, lua.arg(1))?);
+    host.context.request_restart(to_plain(lua, lua.arg(1))?);
     Ok(0)
 }

@@ -464,9 +464,9 @@ impl App {
         };
         let view =
             self.game_view().or_else(|| self.offered.as_ref().and_then(of_offered)).unwrap_or(vec2(1280.0, 720.0));
-        let timeline = Vec2::Y * if self.overlay.is_some() { Overlay::TIMELINE_HEIGHT } else { 0.0 };
         // A tiny view is enlarged by whole steps, and a large one shrunk to fit.
         let wanted = view * (720.0 / view.max_element()).ceil();
+        let timeline = Vec2::Y * if self.overlay.is_some() { Overlay::timeline_height(wanted.x) } else { 0.0 };
         let shrink = room.map_or(1.0, |room| ((room - timeline) / wanted).min_element().min(1.0));
         (wanted * shrink + timeline).max(Vec2::splat(64.0))
     }

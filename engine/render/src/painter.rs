@@ -97,7 +97,7 @@ fn keep_to_budget(styles: &[Style], rasters: &mut [UVec2]) {
     };
     // Most frames fit even with their repeats counted, which is quicker to find out.
     while is_over(rasters, &mut |_, _| true) && is_over_once_each(rasters) {
-        for size in &mut rasters {
+        for size in rasters.iter_mut() {
             *size = (*size + 1) / 2;
         }
     }

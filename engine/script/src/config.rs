@@ -6,12 +6,11 @@ use std::rc::Rc;
 use glam::Vec2;
 use reprise_luau::{Lua, Pinned, Table};
 use reprise_packages::{Problem, did_you_mean};
+use reprise_program::{Action, GAME, PackageId, Plain};
 use reprise_scene::{Camera, Color};
 
 use crate::context::Context;
-use crate::input::Action;
-use crate::program::{GAME, PackageId};
-use crate::values::{Checked, Plain};
+use crate::values::Checked;
 
 /// What `game { … }` sets.
 #[derive(Clone)]

@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use reprise_luau::{Lua, Pinned, Table, Value};
 use reprise_packages::Problem;
+use reprise_program::{GAME, PackageId, Plain, Program, STD};
 use reprise_scene::Stage;
 use reprise_sim::KindId;
 
 use crate::profile::Profiler;
-use crate::program::{GAME, PackageId, Program, STD};
 use crate::store::Store;
-use crate::values::{Checked, Plain};
+use crate::values::Checked;
 
 const MAX_WARNINGS: usize = 200;
 const MAX_PRINTED: usize = 64 << 20;

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use reprise_luau::{Frame, Lua, LuaError, MEMORY_SPENT};
 use reprise_packages::Problem;
+use reprise_program::GAME;
 use reprise_sim::WorldError;
 
 use crate::context::Context;
 use crate::modules::{Modules, Place};
-use crate::program::GAME;
 
 const TRACEBACK_LINES: usize = 16;
 

@@ -9,13 +9,13 @@ use std::rc::Rc;
 
 use reprise_luau::{Anchors, Lua, Table, Value};
 use reprise_packages::Problem;
+use reprise_program::{DataFile, FileId, PackageId, PatchedEntry, Provenance, data_type};
 use rustc_hash::FxHashMap;
 
 use crate::context::Context;
 use crate::files::Found;
 use crate::modules::{Author, Modules};
-use crate::program::{DataFile, FileId, PackageId, PatchedEntry, Provenance, data_type};
-use crate::values::{Checked, Plain, show};
+use crate::values::{Checked, build, show, to_plain_within};
 
 const MAX_TABLE_BYTES: usize = 1 << 30;
 
@@ -77,7 +77,7 @@ impl DataFiles {
     /// Makes a data file in Lua. Returns it, and each table in it.
     fn build<'l>(&self, lua: &'l Lua, file: &FileId, data: &DataFile) -> (Value<'l>, Vec<(Table<'l>, Provenance)>) {
         let (mut provenance, mut tables) = (data.provenance.iter().cloned(), Vec::new());
-        let built = data.plain.build(lua, &mut |table| tables.push((table, provenance.next().unwrap_or_default())));
+        let built = build(lua, &data.plain, &mut |table| tables.push((table, provenance.next().unwrap_or_default())));
         if let Some(rows) = built.table().filter(|_| data_type(&file.1) == Some("csv")) {
             let metatable = self.context.internal(lua, "row").table();
             for row in rows.items().filter_map(Value::table) {
@@ -128,7 +128,7 @@ impl DataFiles {
 
         let (before, built) = (lua.arg(lua.height() - 1).table().expect("it was pushed"), lua.top());
         let mut after = Vec::new();
-        let plain = Plain::read_with(lua, built, MAX_TABLE_BYTES, &mut |table| {
+        let plain = to_plain_within(lua, built, MAX_TABLE_BYTES, |table| {
             let mut known = provenance.get(&table.address()).cloned().unwrap_or_default();
             for key in changed_keys(lua, table, before.get(table).table()) {
                 self.note_patch(&mut known, key, file, author);

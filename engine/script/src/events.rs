@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use reprise_luau::{Anchor, Anchors, Function, Lua};
 use reprise_packages::Problem;
+use reprise_program::{PackageId, STD};
 use reprise_snapshot::{Holder, Merge, Val, View};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,6 @@ use smallvec::SmallVec;
 
 use crate::context::Context;
 use crate::heap::{Capture, Restore};
-use crate::program::{PackageId, STD};
 use crate::values::Checked;
 
 const MAX_HANDLERS: usize = 100_000;

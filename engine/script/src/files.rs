@@ -7,11 +7,11 @@ use std::sync::Arc;
 use reprise_geometry::Bounds;
 use reprise_luau::Typed;
 use reprise_packages::{Layer, LayerContent, Package, Problem, Tile, did_you_mean, join_path};
+use reprise_program::{FileId, GAME, PackageId, STD, TileLayer};
 use reprise_scene::{Asset, ModelFile, TileArt, TileImage};
 use rustc_hash::FxHashMap;
 
 use crate::context::Context;
-use crate::program::{FileId, GAME, PackageId, STD, TileLayer};
 use crate::values::{Checked, Named};
 
 /// The endings of pictures.

@@ -3,7 +3,7 @@
 //!
 //! | Part | Owns |
 //! |---|---|
-//! | `values`, `input`, `program` | nothing that changes: checks of Lua values, actions, and the packages |
+//! | `values` | nothing that changes: checks, words, order and plain copies of Lua values |
 //! | [`Context`], [`Config`] | what is running and for whom, the roots of all Lua state, and what loading declares |
 //! | [`RandomStreams`], [`Modules`], [`Files`], [`DataFiles`] | random numbers, Lua files, assets and tables |
 //! | [`Coroutines`], [`Loops`], [`Kinds`] | what cannot be saved, the order of loops, and kinds |
@@ -32,7 +32,6 @@ mod kinds;
 mod loops;
 mod modules;
 mod profile;
-mod program;
 mod progress;
 mod random;
 mod state;
@@ -50,19 +49,19 @@ pub use entities::{Batch, Entities};
 pub use events::Events;
 pub use files::{FONTS, Files, Found, MODELS, PICTURES, SOUNDS, model_file};
 pub use game::{Canvas, Host};
-pub use input::{Action, Control, Device, Input, Inputs, THUMB};
+pub use input::Inputs;
 pub use kinds::{
     FORM_FIELDS, Field, HANDLERS, Kind, Kinds, Resolved, region, scale_in_3d, set_placement, shape, wrap_frame,
 };
 pub use loops::{Loops, VIEW};
 pub use modules::{Author, Modules, Place, is_guest_path, set_global};
 pub use profile::Profile;
-pub use program::{Choices, FileId, GAME, PackageId, Program, STD, data_type};
 pub use progress::{Finish, MusicChoice, Progress};
 pub use random::RandomStreams;
 pub use state::{Draft, Snapshot, Snapshots};
 pub use store::{Store, Stores};
 pub use timers::{TimerOwner, Timers};
 pub use values::{
-    Arguments, Checked, Identity, Named, OptionTable, Plain, identify, is_core_field, show, sorted_entries,
+    Arguments, Checked, Identity, Named, OptionTable, from_plain, identify, is_core_field, show, sorted_entries,
+    to_plain, to_plain_within,
 };

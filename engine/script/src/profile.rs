@@ -4,10 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use reprise_program::PackageId;
 use reprise_sim::KindId;
 use rustc_hash::FxHashMap;
-
-use crate::program::PackageId;
 
 /// Time spent since profiling began or was last read.
 #[derive(Clone, Debug, Default)]

@@ -4,12 +4,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use reprise_luau::Lua;
+use reprise_program::{PackageId, Plain};
 use reprise_snapshot::Merge;
 use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
-use crate::program::PackageId;
-use crate::values::Plain;
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,8 +4,9 @@ use std::cell::{Ref, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use reprise_packages::Problem;
+use reprise_program::Plain;
 
-use crate::values::{Checked, Plain};
+use crate::values::Checked;
 
 /// Packages' lasting data, by package and key.
 pub type Store = BTreeMap<String, BTreeMap<String, Plain>>;

@@ -4,13 +4,13 @@ use std::cell::RefCell;
 
 use reprise_luau::{Anchor, Anchors, Lua, Table, Value};
 use reprise_packages::Problem;
+use reprise_program::PackageId;
 use reprise_sim::{self as sim, EntityId, Handle, KindId, Tick, Timer, TimerId};
 use reprise_snapshot::{Holder, Merge, Val, View};
 use serde::{Deserialize, Serialize};
 
 use crate::heap::{Capture, Restore, damaged};
 use crate::modules::Place;
-use crate::program::PackageId;
 use crate::values::Checked;
 
 const MAX_TIMERS: usize = 4_000_000;

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 use reprise_luau::{Lua, Outcome, Pinned, Typed, Value};
-use reprise_script::{Arguments, Checked, GAME, Host, Input, Named, Place, VIEW, identify};
+use reprise_program::{GAME, Input};
+use reprise_script::{Arguments, Checked, Host, Named, Place, VIEW, identify};
 use reprise_sim::Random;
 
 /// The key under which a bot's view holds what it shows.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use reprise_luau::{Chunk, Lua, Table};
 use reprise_packages::{Package, Problem, did_you_mean};
+use reprise_program::{PackageId, Program, data_type};
 use reprise_scene::{Asset, Picture};
 use reprise_script::{
-    Checked, Crash, FORM_FIELDS, Field, HANDLERS, Host, Kind, MODELS, PICTURES, PackageId, Program, data_type,
-    is_guest_path, model_file,
+    Checked, Crash, FORM_FIELDS, Field, HANDLERS, Host, Kind, MODELS, PICTURES, is_guest_path, model_file,
 };
 use rustc_hash::FxHashSet;
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use reprise_luau::{Chunk, Lua, Table, Value};
-use reprise_script::{Crash, GAME, Host, identify, show};
+use reprise_program::GAME;
+use reprise_script::{Crash, Host, identify, show};
 use reprise_snapshot::is_name;
 
 use crate::vm::{TICK_SECONDS, Vm};

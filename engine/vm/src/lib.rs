@@ -14,9 +14,9 @@ mod vm;
 
 pub use check::check_files;
 pub use inspect::{Field, Inspection};
+pub use reprise_program::{Action, Choices, Control, Device, Input, Plain, Program, THUMB};
 pub use reprise_script::{
-    Action, Choices, Conflict, Control, Crash, Device, Draft, Finish, Input, Native, Options, Output, Plain, Profile,
-    Program, Setting, Settings, Snapshot, Store, THUMB,
+    Conflict, Crash, Draft, Finish, Native, Options, Output, Profile, Setting, Settings, Snapshot, Store,
 };
 pub use reprise_sim::{EntityId, Tick};
 pub use reprise_snapshot::{Blueprint, Version};

@@ -2,7 +2,8 @@
 
 use reprise_luau::{Lua, Outcome, Pinned};
 use reprise_packages::Problem;
-use reprise_script::{Arguments, Checked, Host, Named, PackageId, Plain, Store, show};
+use reprise_program::PackageId;
+use reprise_script::{Arguments, Checked, Host, Named, Store, show, to_plain};
 
 use crate::bot::{read_input, welcome_guest};
 use crate::vm::TICK_SECONDS;
@@ -47,7 +48,7 @@ impl Tests {
     pub fn run(&self, lua: &mut Lua, host: &Host, index: usize) -> Checked<()> {
         let test = self.list.table(lua).at(index).table().ok_or_else(|| Problem::new("there is no such test"))?;
         let seed = Named { lua, name: "the test's seed", value: test.at(2) }.or(0.0, Named::number)?;
-        let start_value = Plain::read(lua, test.at(3))?;
+        let start_value = to_plain(lua, test.at(3))?;
         lua.push(test.at(1));
         host.begin(lua, seed as u64, start_value, Store::new())?;
         lua.call(0, Some(0));

@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use glam::Vec2;
 use reprise_luau::{Lua, MAX_MEMORY, Machine};
 use reprise_packages::Problem;
+use reprise_program::{GAME, Input, Plain, Program};
 use reprise_scene::{Music, Stage};
 use reprise_script::{
-    Checked, Conflict, Crash, Draft, Finish, GAME, Host, Input, Modules, Native, Options, Output, Phase, Plain,
-    Program, SOUNDS, Setting, Settings, Snapshot, Snapshots, Store,
+    Checked, Conflict, Crash, Draft, Finish, Host, Modules, Native, Options, Output, Phase, SOUNDS, Setting, Settings,
+    Snapshot, Snapshots, Store, from_plain,
 };
 use reprise_sim::{MAX_ENTITIES, Tick};
 use reprise_snapshot::Blueprint;
@@ -254,7 +255,7 @@ impl Vm {
     /// Fires an event from outside, between ticks.
     pub fn tell(&mut self, event: &str, value: &Plain) -> Result<(), Crash> {
         self.change(TICK_SECONDS, |lua, host| {
-            lua.push(value.to_lua(lua));
+            lua.push(from_plain(lua, value));
             host.events.emit(lua, event.as_bytes(), 1);
             host.settle_between_ticks(lua)
         })

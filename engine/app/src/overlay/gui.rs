@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use egui::{ClippedPrimitive, Context, FontData, FontDefinitions, FontFamily, Key, RawInput, TexturesDelta, Ui};
+use egui::{
+    ClippedPrimitive, Color32, Context, FontData, FontDefinitions, FontFamily, Key, RawInput, TexturesDelta, Ui,
+};
 use egui_wgpu::{Renderer, ScreenDescriptor};
 use glam::UVec2;
 use reprise_render::{Gpu, Screen};
@@ -32,6 +34,13 @@ fn fonts() -> FontDefinitions {
     fonts
 }
 
+fn restyle(style: &mut egui::Style) {
+    // A paused game stops drawing soon after the last input, and so nothing here may depend on time.
+    (style.visuals.text_cursor.blink, style.animation_time) = (false, 0.0);
+    style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(215);
+    style.visuals.error_fg_color = Color32::from_rgb(255, 120, 120);
+}
+
 /// Whether a key acts on the whole of a line that has been typed.
 fn acts_on_line(event: &egui::Event) -> bool {
     matches!(event, egui::Event::Key { key: Key::Enter | Key::Tab | Key::ArrowUp | Key::ArrowDown, pressed: true, .. })
@@ -42,8 +51,7 @@ impl Gui {
         let context = Context::default();
         context.set_fonts(fonts());
         context.set_theme(egui::Theme::Dark);
-        // A paused game stops drawing soon after the last input, and so nothing here may depend on time.
-        context.all_styles_mut(|style| (style.visuals.text_cursor.blink, style.animation_time) = (false, 0.0));
+        context.all_styles_mut(restyle);
         let renderer = Renderer::new(&screen.gpu.device, screen.format(), Default::default());
         let (input, primitives, textures, unused_textures) = Default::default();
         Self { context, renderer, input, primitives, textures, unused_textures }

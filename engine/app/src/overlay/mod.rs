@@ -72,9 +72,6 @@ pub(crate) struct Overlay {
 }
 
 impl Overlay {
-    /// The height of the timeline in a wide window, in points.
-    pub const TIMELINE_HEIGHT: f32 = 54.0;
-
     pub fn new() -> Self {
         Self {
             is_paused: false,

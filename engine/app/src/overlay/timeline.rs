@@ -6,20 +6,33 @@ use reprise_vm::Tick;
 
 use super::{Command, Overlay};
 
+/// About how wide the buttons are in one row, in points.
+const BUTTONS_WIDTH: f32 = 1110.0;
+/// Under this width, the scrubber needs the room of the clock.
+const NARROW: f32 = 640.0;
+
 fn clock(tick: Tick) -> String {
     format!("{}:{:05.2}", tick / 3600, (tick % 3600) as f32 / 60.0)
 }
 
 impl Overlay {
+    /// The likely height of the timeline in a window of that width, both in points.
+    pub fn timeline_height(width: f32) -> f32 {
+        33.0 + 24.0 * (BUTTONS_WIDTH / width).ceil()
+    }
+
     /// Returns where it lies.
     pub(super) fn show_timeline(&mut self, ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) -> Rect {
         let frame = Frame::new().fill(ui.visuals().panel_fill).inner_margin(6.0);
-        let panel = Panel::bottom("timeline").frame(frame).resizable(false).min_size(Self::TIMELINE_HEIGHT);
+        let panel = Panel::bottom("timeline").frame(frame).resizable(false);
         let shown = panel.show(ui, |ui| {
             ui.horizontal(|ui| {
-                let state = if game.is_replaying() { "recorded input" } else { "live" };
+                let state = if game.is_replaying() { "recorded" } else { "live" };
                 // The text has a fixed width, or the scrubber would move under the pointer.
-                ui.monospace(format!("{:>8} · tick {:<6} · {state:<14}", clock(game.now()), game.now()));
+                if ui.available_width() >= NARROW {
+                    ui.monospace(format!("{:>8}", clock(game.now())));
+                }
+                ui.monospace(format!("tick {:<6} {state:<8}", game.now()));
                 commands.extend(self.show_scrubber(ui, game).map(Command::Seek));
             });
             ui.horizontal_wrapped(|ui| self.show_buttons(ui, commands));

@@ -3,11 +3,11 @@
 use glam::Vec3;
 use reprise_luau::{Lua, Str, Table, Value};
 use reprise_packages::Problem;
+use reprise_program::PackageId;
 use reprise_sim::{Form, Handle};
 
 use super::{Entities, OwnLook};
 use crate::kinds::{FILE_FIELDS, Field, set_form};
-use crate::program::PackageId;
 use crate::values::{Checked, Identity, Named, OVERRIDES, identify, is_core_field};
 
 /// A shape or a tile layer that was made by hand becomes a frozen copy. The engine reads it once now and again at each

@@ -3,12 +3,12 @@
 use glam::Vec3;
 use reprise_geometry::TICKS_PER_SECOND;
 use reprise_luau::{Lua, Table};
+use reprise_program::GAME;
 use reprise_sim::{Contact, Handle};
 use smallvec::SmallVec;
 
 use super::Entities;
 use crate::kinds::TouchHandler;
-use crate::program::GAME;
 
 impl Entities {
     /// The length of a tick, as scripts get it.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use reprise_luau::{Lua, Table, Value};
 use reprise_packages::Problem;
+use reprise_program::{GAME, PackageId};
 use reprise_sim::{EntityId, EntityRecord, Handle, KindId, World, WorldRecord};
 use reprise_snapshot::{
     Blueprint, Entries, Holder, Merge, Val, View, encode, first_difference, in_file, lookup, suffix,
@@ -16,7 +17,6 @@ use super::Entities;
 use super::access::field_name;
 use crate::heap::{Capture, Restore};
 use crate::kinds::{FILE_FIELDS, Field, may_be_own};
-use crate::program::{GAME, PackageId};
 use crate::values::{Identity, NO_KIND, Named, OVERRIDES, identify, is_mirrored};
 
 /// What an entity's table holds. A living entity whose table holds nothing has none of these.

@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use glam::Vec3;
 use reprise_luau::Lua;
+use reprise_program::GAME;
 
 use super::Host;
 use crate::context::Phase;
-use crate::program::GAME;
 
 /// What the calls of `draw` need to know of the handler that makes them.
 #[derive(Default)]

@@ -9,6 +9,7 @@ use std::rc::Rc;
 pub use drawing::Canvas;
 use reprise_luau::{Embedder, Lua, LuaError, Value};
 use reprise_packages::{Manifest, Problem};
+use reprise_program::{GAME, Plain, Program, data_type};
 use reprise_scene::{Camera, Stage};
 use reprise_sim::Random;
 
@@ -26,12 +27,11 @@ use crate::kinds::Kinds;
 use crate::loops::Loops;
 use crate::modules::{Modules, is_guest_path};
 use crate::profile::Profile;
-use crate::program::{GAME, Program, data_type};
 use crate::progress::Progress;
 use crate::random::RandomStreams;
 use crate::store::{Store, Stores};
 use crate::timers::Timers;
-use crate::values::{Checked, Plain, thrown};
+use crate::values::{Checked, thrown};
 
 /// What the bindings of one VM work on. Each field is described where its type is.
 #[expect(missing_docs)]

@@ -3,14 +3,14 @@
 use reprise_geometry::TICKS_PER_SECOND;
 use reprise_luau::{Lua, Str};
 use reprise_packages::{Problem, did_you_mean};
+use reprise_program::Input;
 use reprise_sim::KindId;
 
 use super::Host;
 use crate::entities::Entities;
-use crate::input::Input;
 use crate::modules::Place;
 use crate::timers::Due;
-use crate::values::Checked;
+use crate::values::{Checked, from_plain};
 
 impl Host {
     /// Plays a tick.
@@ -50,7 +50,7 @@ impl Host {
     /// Fires "start" for each package that has not had it: all of them at tick 0, or a mod that was just switched on.
     pub fn start_packages(&self, lua: &mut Lua) -> Checked<()> {
         let (new, value) = self.progress.start_packages();
-        let (below, value) = (lua.height(), value.to_lua(lua));
+        let (below, value) = (lua.height(), from_plain(lua, &value));
         if !value.is_nil() {
             lua.push(value);
         }

@@ -4,11 +4,11 @@ use glam::Vec3;
 use reprise_geometry::{Bounds, Outline, Shape};
 use reprise_luau::Value;
 use reprise_packages::Problem;
+use reprise_program::PackageId;
 use reprise_scene::{Brush, Color, Look};
 use reprise_sim::{Collider, Form, Material, Placement};
 
 use crate::files::{Files, PICTURES};
-use crate::program::PackageId;
 use crate::values::{Checked, Named};
 
 /// The fields that say how an entity moves and collides.

@@ -11,6 +11,7 @@ pub(crate) use fields::{Appearance, FILE_FIELDS, may_be_own, set_form};
 pub use fields::{FORM_FIELDS, Field, region, scale_in_3d, set_placement, shape, wrap_frame};
 use reprise_luau::{Lua, Pinned, Table, Value};
 use reprise_packages::{Problem, did_you_mean};
+use reprise_program::PackageId;
 use reprise_sim::KindId;
 pub(crate) use resolve::TouchHandler;
 pub use resolve::{HANDLERS, Resolved};
@@ -20,7 +21,6 @@ use crate::config::Config;
 use crate::context::Context;
 use crate::files::Files;
 use crate::modules::{Author, Modules};
-use crate::program::PackageId;
 use crate::values::{Checked, Named, show};
 
 const MAX_KINDS: usize = 20_000;

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use reprise_luau::{Lua, Pinned, Table, Value};
 use reprise_packages::Problem;
+use reprise_program::GAME;
 use reprise_scene::Looks;
 use reprise_sim::{Form, KindId, KindSpec, Placement, Tick};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +12,6 @@ use super::fields::{Appearance, FORM_FIELDS, LOOK_FIELDS, set_form, set_placemen
 use super::{Kind, Kinds};
 use crate::context::Phase;
 use crate::modules::Author;
-use crate::program::GAME;
 use crate::values::{Checked, Named, sorted_entries};
 
 const MAX_ANCESTRY: usize = 100;

@@ -11,13 +11,13 @@ use std::rc::Rc;
 pub use places::{Author, Place};
 use reprise_luau::{ANY_NEXT, Chunk, EACH, Lua, Pinned, Script, Table, Value};
 use reprise_packages::{Problem, did_you_mean, join_path};
+use reprise_program::{Cache, GAME, PackageId, STD};
 use reprise_sim::Random;
 use reprise_snapshot::Version;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::context::{Context, Phase};
-use crate::program::{Cache, GAME, PackageId, STD};
 use crate::random::RandomStreams;
 use crate::values::Checked;
 

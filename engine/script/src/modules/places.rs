@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use reprise_luau::{Frame, Lua};
 use reprise_packages::Problem;
+use reprise_program::{GAME, PackageId};
 
 use super::{FILE_SHIFT, Modules, Realm, Source};
-use crate::program::{GAME, PackageId};
 
 /// A line of a loaded file.
 #[derive(Clone, Copy, Default, PartialEq)]

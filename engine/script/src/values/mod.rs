@@ -14,4 +14,5 @@ pub use identity::{Identity, identify, is_core_field};
 pub(crate) use identity::{NO_KIND, OVERRIDES, is_mirrored};
 pub use order::sorted_entries;
 pub(crate) use order::{SMALL, compare, is_visible, sort_entries, visible};
-pub use plain::Plain;
+pub(crate) use plain::build;
+pub use plain::{from_plain, to_plain, to_plain_within};

@@ -4,30 +4,35 @@ use std::rc::Rc;
 
 use reprise_packages::{Cell, Package, Problem, Row, Table, read_toml};
 
-use super::maps::describe_map;
-use super::{PackageId, Program};
-use crate::values::{Checked, Plain};
+use crate::maps::describe_map;
+use crate::plain::Plain;
+use crate::program::{PackageId, Program};
 
 /// An entry that a patch has written.
 #[derive(Clone)]
-pub(crate) struct PatchedEntry {
+pub struct PatchedEntry {
+    /// As it would be typed.
     pub key: String,
+    /// The mod.
     pub package: PackageId,
-    /// The file and the line of the patch.
+    /// The file of the patch.
     pub path: Rc<str>,
+    /// Its line.
     pub line: u32,
 }
 
 /// Where one table of a data file came from.
 #[derive(Clone, Default)]
-pub(crate) struct Provenance {
+pub struct Provenance {
     /// Its line in the file, if it is a row of a CSV.
     pub line: u32,
+    /// What patches have written in it.
     pub patched: Vec<PatchedEntry>,
 }
 
 /// The contents of a data file.
-pub(crate) struct DataFile {
+pub struct DataFile {
+    /// What scripts get.
     pub plain: Plain,
     /// One for each table, parents before their children. The list may end early.
     pub provenance: Vec<Provenance>,
@@ -39,7 +44,7 @@ impl From<Plain> for DataFile {
     }
 }
 
-fn from_csv(text: &str) -> Checked<DataFile> {
+fn from_csv(text: &str) -> Result<DataFile, Problem> {
     let table = Table::read(text)?;
     let cell = |cell: &Cell| match cell {
         Cell::Number(number) => Plain::Number(*number),
@@ -54,7 +59,7 @@ fn from_csv(text: &str) -> Checked<DataFile> {
     })
 }
 
-fn from_toml(text: &str) -> Checked<DataFile> {
+fn from_toml(text: &str) -> Result<DataFile, Problem> {
     Ok(Plain::from(&toml::Value::from(read_toml::<toml::Table>(text)?)).into())
 }
 
@@ -69,7 +74,8 @@ pub fn data_type(path: &str) -> Option<&'static str> {
 }
 
 impl Program {
-    pub(crate) fn read_data(&self, package: &Package, path: &str) -> Checked<Rc<DataFile>> {
+    /// A data file, parsed on first use.
+    pub fn read_data(&self, package: &Package, path: &str) -> Result<Rc<DataFile>, Problem> {
         match data_type(path) {
             Some("csv") => self.data.get_or_make(package.file(path)?.hash, || package.parse(path, from_csv)),
             Some("toml") => self.data.get_or_make(package.file(path)?.hash, || package.parse(path, from_toml)),

@@ -12,21 +12,21 @@ use reprise_sim::{TilePiece, Tiles};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::values::{Checked, Plain};
+use crate::plain::Plain;
 
 /// A script can name any number of classes.
 const MAX_LAYERS: usize = 4096;
 
 /// The maps that have been read, which last for as long as no Tiled file changes.
-pub(crate) struct Maps {
-    pub hash: u64,
+pub struct Maps {
+    pub(crate) hash: u64,
     /// By `package:path`.
     maps: RefCell<FxHashMap<String, Rc<Map>>>,
     layers: RefCell<FxHashMap<(String, u32, String), Rc<TileLayer>>>,
 }
 
 /// The tiles of one class in one layer.
-pub(crate) struct TileLayer {
+pub struct TileLayer {
     /// The map's package and path.
     file: (String, String),
     map: Rc<Map>,
@@ -36,7 +36,7 @@ pub(crate) struct TileLayer {
 }
 
 impl Maps {
-    pub fn new(packages: &[Arc<Package>]) -> Self {
+    pub(crate) fn new(packages: &[Arc<Package>]) -> Self {
         let mut hash = Xxh3::new();
         for (path, file) in packages.iter().flat_map(|package| &package.files) {
             if [".tmx", ".tsx", ".tx"].iter().any(|ending| path.ends_with(ending)) {
@@ -47,7 +47,8 @@ impl Maps {
         Self { hash: hash.digest(), maps: RefCell::default(), layers: RefCell::default() }
     }
 
-    pub fn read(&self, package: &Package, path: &str) -> Checked<Rc<Map>> {
+    /// A map, parsed on first use.
+    pub fn read(&self, package: &Package, path: &str) -> Result<Rc<Map>, Problem> {
         let name = format!("{}:{path}", package.id());
         let known = self.maps.borrow().get(&name).cloned();
         let map = known.map_or_else(|| Map::read(package, path).map(Rc::new), Ok)?;
@@ -145,7 +146,7 @@ fn flag(tile: &Tile, name: &str) -> Option<bool> {
 }
 
 /// A tile's collision shapes where its flips put them. With none drawn, it fills its cell.
-fn pieces(tile: &Tile, cell: Vec2) -> Checked<Vec<TilePiece>> {
+fn pieces(tile: &Tile, cell: Vec2) -> Result<Vec<TilePiece>, Problem> {
     let one_way = flag(tile, "one_way").unwrap_or(false);
     let piece = |outline: Outline, offset| {
         Ok(TilePiece { shape: Shape::new(&outline).map_err(Problem::new)?, offset, one_way })
@@ -192,15 +193,18 @@ impl TileLayer {
         self.map.layers[self.place].id
     }
 
+    /// The id of its map's package.
     pub fn package(&self) -> &str {
         &self.file.0
     }
 
+    /// Places a problem in its map.
     pub fn blame(&self, problem: Problem) -> Problem {
         problem.in_file(&self.file.0, &self.file.1)
     }
 
-    pub fn collider(&self) -> Checked<Arc<Tiles>> {
+    /// Its tiles' shapes, made on first use.
+    pub fn collider(&self) -> Result<Arc<Tiles>, Problem> {
         if let Some(collider) = self.collider.get() {
             return Ok(collider.clone());
         }
@@ -209,19 +213,19 @@ impl TileLayer {
         let tiles =
             self.map.tiles.iter().map(|tile| if collides(tile) { pieces(tile, self.map.cell) } else { Ok(Vec::new()) });
         let tiles = tiles
-            .collect::<Checked<_>>()
+            .collect::<Result<_, Problem>>()
             .map_err(|problem| self.blame(Problem::new(format!("a tile's collision shape: {}", problem.message))))?;
         let (columns, cells) = self.cells();
         Ok(self.collider.get_or_init(|| Arc::new(Tiles::new(self.map.cell, columns, cells, tiles))).clone())
     }
 
     /// The whole layer's pictures, whatever their class.
-    pub fn art(&self, image: impl Fn(&Tile) -> Checked<Option<TileImage>>) -> Checked<TileArt> {
+    pub fn art(&self, image: impl Fn(&Tile) -> Result<Option<TileImage>, Problem>) -> Result<TileArt, Problem> {
         let reach = |tile: &Tile| {
             tile.frames.first().map_or(0.0, |frame| frame.1[1].max_element() + tile.offset.abs().max_element())
         };
         let overhang = (self.map.tiles.iter().map(reach).fold(0.0, f32::max) - self.map.cell.min_element()).max(0.0);
-        let tiles = self.map.tiles.iter().map(image).collect::<Checked<_>>()?;
+        let tiles = self.map.tiles.iter().map(image).collect::<Result<_, Problem>>()?;
         let (columns, cells) = self.cells();
         Ok(TileArt { cell: self.map.cell, columns, cells, tiles, overhang })
     }

@@ -1,22 +1,17 @@
 //! The code and data of a game at one moment: its packages in load order, and what has been parsed from them.
 
-mod data_file;
-mod maps;
-
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use data_file::data_type;
-pub(crate) use data_file::{DataFile, PatchedEntry, Provenance};
-use maps::Maps;
-pub(crate) use maps::TileLayer;
 use reprise_luau::Chunk;
 use reprise_packages::{Package, Problem, did_you_mean, load_order};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::values::Plain;
+use crate::data_file::DataFile;
+use crate::maps::Maps;
+use crate::plain::Plain;
 
 /// A package's place in the load order.
 pub type PackageId = u16;
@@ -32,7 +27,7 @@ const MAX_MODS: usize = 1000;
 pub type Choices = BTreeMap<String, BTreeMap<String, Plain>>;
 
 /// What has been made from files, by the hash of each.
-pub(crate) struct Cache<T>(RefCell<FxHashMap<u64, Rc<T>>>);
+pub struct Cache<T>(RefCell<FxHashMap<u64, Rc<T>>>);
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
@@ -41,6 +36,7 @@ impl<T> Default for Cache<T> {
 }
 
 impl<T> Cache<T> {
+    /// What was made for that hash, or else what `make` gives.
     pub fn get_or_make(&self, hash: u64, make: impl FnOnce() -> Result<T, Problem>) -> Result<Rc<T>, Problem> {
         if let Some(made) = self.0.borrow().get(&hash) {
             return Ok(made.clone());
@@ -63,8 +59,9 @@ pub struct Program {
     /// What the player has chosen.
     pub choices: Choices,
     chunks: Cache<Chunk>,
-    data: Cache<DataFile>,
-    pub(crate) maps: Rc<Maps>,
+    pub(crate) data: Cache<DataFile>,
+    /// The maps that have been read.
+    pub maps: Rc<Maps>,
 }
 
 impl Program {
@@ -153,7 +150,7 @@ impl Program {
     }
 
     /// A file as `package:path`.
-    pub(crate) fn file_name(&self, (package, path): &FileId) -> String {
+    pub fn file_name(&self, (package, path): &FileId) -> String {
         format!("{}:{path}", self.id(*package))
     }
 
@@ -173,7 +170,8 @@ impl Program {
         self.chunks.get_or_make(package.file(path)?.hash, || package.parse(path, Chunk::new))
     }
 
-    pub(crate) fn ids(&self) -> std::ops::Range<PackageId> {
+    /// Every place of the load order.
+    pub fn ids(&self) -> std::ops::Range<PackageId> {
         0..self.packages.len() as PackageId
     }
 
@@ -184,12 +182,7 @@ impl Program {
 
     /// Looks a name up as the package `author` means it. `package:name` names its package outright; a bare name is
     /// the author's, the game's or the standard library's, and failing those, that of the only mod which has it.
-    pub(crate) fn resolve<T>(
-        &self,
-        name: &str,
-        author: PackageId,
-        find: impl Fn(PackageId, &str) -> Option<T>,
-    ) -> Option<T> {
+    pub fn resolve<T>(&self, name: &str, author: PackageId, find: impl Fn(PackageId, &str) -> Option<T>) -> Option<T> {
         if let Some((package, name)) = name.split_once(':') {
             return find(self.find(package)?, name);
         }

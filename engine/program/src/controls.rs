@@ -143,7 +143,8 @@ pub struct Action {
 }
 
 impl Action {
-    pub(crate) fn defaults() -> Vec<Self> {
+    /// Those of a game that names none.
+    pub fn defaults() -> Vec<Self> {
         let action = |(name, controls): (&str, &'static str)| Self {
             name: name.into(),
             controls: controls.split(' ').map(Control).collect(),
@@ -159,7 +160,7 @@ impl Action {
     }
 
     /// Gives each of `actions` a touch control, unless any has one. `others` are those that the game has already.
-    pub(crate) fn provide_for_touch(actions: &mut [Self], others: &[Self]) {
+    pub fn provide_for_touch(actions: &mut [Self], others: &[Self]) {
         let has = |action: &Self, name: &str| action.controls.iter().any(|control| control.0 == name);
         if actions.iter().flat_map(|action| &action.controls).any(|control| control.device() == Device::Touch) {
             return;
