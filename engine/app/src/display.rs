@@ -62,8 +62,7 @@ impl Display {
         }
         let (target, start) = (self.screen.acquire(size)?, app.clock.now());
         let (size, corner) = (UVec2::new(target.width(), target.height()), app.corner);
-        let overlay_output = self.gui.as_mut().map(|gui| gui.run(|ui| app.show_overlay(ui)));
-        app.obey_overlay();
+        let overlay_output = self.run_overlay(app);
         let pixels = app.game_pixels().min(size.saturating_sub(corner)).max(UVec2::ONE);
         let game = self.prepare_game(app, pixels);
         let top = self.draw_top(app);
@@ -90,6 +89,16 @@ impl Display {
         let time = app.clock.now() - start;
         gpu.queue.submit(commands);
         Some(Frame { time, calls: self.game.calls(), overlay_output })
+    }
+
+    fn run_overlay(&mut self, app: &mut App) -> Option<egui::PlatformOutput> {
+        let gui = self.gui.as_mut()?;
+        let output = gui.run(|ui| app.show_overlay(ui));
+        app.obey_overlay();
+        if gui.has_input_left() {
+            app.wake();
+        }
+        Some(output)
     }
 
     /// Has the game drawn again if it has changed. Returns its stage.

@@ -54,7 +54,12 @@ impl Surface {
             let (viewport, scale) = (context.viewport_id(), Some(window.scale_factor() as f32));
             self.overlay = Some(egui_winit::State::new(context.clone(), viewport, window, scale, None, None));
         }
-        let input = self.overlay.as_mut().map(|overlay| overlay.take_egui_input(window));
+        let mut input = None;
+        if let Some(overlay) = &mut self.overlay {
+            // The window may have got the focus before there was an overlay to be told.
+            overlay.egui_input_mut().focused = window.has_focus();
+            input = Some(overlay.take_egui_input(window));
+        }
         let mut frame = self.display.draw(app, self.size, input)?;
         if let (Some(overlay), Some(output)) = (&mut self.overlay, frame.overlay_output.take()) {
             overlay.handle_platform_output(window, output);

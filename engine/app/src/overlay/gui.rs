@@ -78,6 +78,10 @@ impl Gui {
         output.platform_output
     }
 
+    pub fn has_input_left(&self) -> bool {
+        !self.input.events.is_empty()
+    }
+
     fn describe(&self, size: UVec2) -> ScreenDescriptor {
         ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: self.context.pixels_per_point() }
     }
