@@ -1,5 +1,6 @@
 //! The past of a run: a snapshot every few seconds, and every input. Any past tick is a restore and a short run.
 
+use std::collections::HashSet;
 use std::io::{Read, Write};
 use std::rc::Rc;
 
@@ -13,6 +14,10 @@ const TICKS_BETWEEN_KEYFRAMES: Tick = 240;
 /// Keyframes older than this many ticks go: fifteen minutes.
 const HORIZON: Tick = 15 * 3600;
 const KEYFRAME_BUDGET: usize = 64 << 20;
+/// Earlier code may take this much of it.
+const CODE_BUDGET: usize = KEYFRAME_BUDGET / 2;
+/// A script or a table takes about this many times its size once it has been parsed.
+const PARSED_SIZE: usize = 24;
 /// A draft of more entities and objects than this is packed on another thread.
 const LARGE: usize = 2000;
 /// Past this, inputs older than the oldest keyframe go, and a replay can no longer start from the beginning.
@@ -24,6 +29,8 @@ pub(crate) struct Keyframe {
     /// Whether something from outside happened here, so that running earlier inputs does not lead to it.
     pub is_break: bool,
     blueprint: Rc<Blueprint>,
+    /// What that takes.
+    blueprint_bytes: usize,
     packed: Vec<u8>,
 }
 
@@ -90,7 +97,14 @@ impl History {
         let (packed, _) = pack(|out| out.write_all(&snapshot.bytes));
         self.pending = None;
         self.keyframes.retain(|keyframe| keyframe.tick < tick);
-        self.insert(Keyframe { tick, program: program.clone(), is_break: true, blueprint, packed });
+        self.insert(Keyframe {
+            tick,
+            program: program.clone(),
+            is_break: true,
+            blueprint_bytes: blueprint.bytes(),
+            blueprint,
+            packed,
+        });
     }
 
     /// When the next keyframe is due, as seen from `tick`.
@@ -101,7 +115,10 @@ impl History {
 
     /// Adds a keyframe of play. Returns its hash, unless that is left to [`Self::collect`].
     pub fn add(&mut self, draft: Draft, blueprint: Rc<Blueprint>, program: Rc<Program>, at_once: bool) -> Option<u64> {
-        let keyframe = Keyframe { tick: draft.tick(), program, is_break: false, blueprint, packed: Vec::new() };
+        let sharer = self.keyframes.iter().rfind(|other| Rc::ptr_eq(&other.blueprint, &blueprint));
+        let blueprint_bytes = sharer.map_or_else(|| blueprint.bytes(), |other| other.blueprint_bytes);
+        let keyframe =
+            Keyframe { tick: draft.tick(), program, is_break: false, blueprint, blueprint_bytes, packed: Vec::new() };
         let (is_large, finish) = (draft.size() > LARGE, || pack(|out| draft.write(out)));
         if is_large && !at_once {
             self.pending = Some((keyframe, in_background(finish)));
@@ -130,26 +147,60 @@ impl History {
     fn keep_to_budget(&mut self, now: Tick) {
         let outdated = self.keyframes.partition_point(|keyframe| keyframe.tick + HORIZON <= now).saturating_sub(1);
         self.keyframes.drain(..outdated);
-        while self.keyframes.len() > 2
-            && self.keyframes.iter().map(|keyframe| keyframe.packed.len()).sum::<usize>() > KEYFRAME_BUDGET
-        {
-            // Thinning the distant past first keeps the whole span within reach, and the recent past quick to reach.
-            let gap = |place: &usize| {
-                let [before, it, after] =
-                    [place - 1, *place, place + 1].map(|place| f64::from(self.keyframes[place].tick));
-                (after - before) / ((f64::from(now) - it).abs() + 1.0).sqrt()
-            };
-            let spare = (1..self.keyframes.len() - 1)
-                .filter(|place| !self.keyframes[*place].is_break && self.keyframes[*place].tick != now);
-            self.keyframes.remove(spare.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(0));
+        // Each reload leaves code behind, which goes only with all the keyframes that it ran.
+        while self.keyframes[0].tick < now && self.earlier_code_bytes() > CODE_BUDGET {
+            self.keyframes.remove(0);
+        }
+        let room = KEYFRAME_BUDGET.saturating_sub(self.earlier_code_bytes());
+        while self.keyframes.len() > 2 && self.packed_bytes() > room {
+            self.keyframes.remove(self.least_needed(now).unwrap_or(0));
         }
         if self.inputs.bytes() > INPUT_BUDGET {
             self.inputs.forget_until(self.first_tick());
         }
     }
 
+    /// The keyframe that leaves the smallest gap for its age. To thin the distant past first keeps the whole span within
+    /// reach, and the recent past quick to reach.
+    fn least_needed(&self, now: Tick) -> Option<usize> {
+        let gap = |place: &usize| {
+            let [before, it, after] = [place - 1, *place, place + 1].map(|place| f64::from(self.keyframes[place].tick));
+            (after - before) / ((f64::from(now) - it).abs() + 1.0).sqrt()
+        };
+        let may_go = |place: &usize| !self.keyframes[*place].is_break && self.keyframes[*place].tick != now;
+        (1..self.keyframes.len() - 1).filter(may_go).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    }
+
+    fn packed_bytes(&self) -> usize {
+        self.keyframes.iter().map(|keyframe| keyframe.packed.len()).sum()
+    }
+
+    /// About what the blueprints and the files take that only the keyframes before the last still need.
+    fn earlier_code_bytes(&self) -> usize {
+        let Some(last) = self.keyframes.last() else { return 0 };
+        let mut blueprints = HashSet::from([Rc::as_ptr(&last.blueprint)]);
+        let (mut programs, mut files) = (HashSet::new(), HashSet::new());
+        let mut bytes = 0;
+        for keyframe in self.keyframes.iter().rev() {
+            if blueprints.insert(Rc::as_ptr(&keyframe.blueprint)) {
+                bytes += keyframe.blueprint_bytes;
+            }
+            if !programs.insert(Rc::as_ptr(&keyframe.program)) {
+                continue;
+            }
+            for (path, file) in keyframe.program.packages().iter().flat_map(|package| &package.files) {
+                if files.insert(file.hash) && !Rc::ptr_eq(&keyframe.program, &last.program) {
+                    let is_parsed =
+                        [".lua", ".csv", ".tsv", ".toml", ".tmx"].iter().any(|ending| path.ends_with(ending));
+                    bytes += file.as_ref().len() * if is_parsed { PARSED_SIZE } else { 1 };
+                }
+            }
+        }
+        bytes
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
-        self.inputs.bytes() + self.keyframes.iter().map(|keyframe| keyframe.packed.len()).sum::<usize>()
+        self.inputs.bytes() + self.packed_bytes() + self.earlier_code_bytes()
     }
 }

@@ -39,6 +39,16 @@ fn emptied_script(old: &Package, new: &Package) -> Option<Problem> {
     Some(Problem::new("the file has become empty").in_file(new.id(), path).help(help))
 }
 
+/// The new package, with the old one's copy of each file that is unchanged. History keeps both.
+fn sharing_files(mut new: Package, old: &Package) -> Package {
+    for (path, file) in &mut new.files {
+        if let Some(same) = old.files.get(path).filter(|it| it.hash == file.hash) {
+            *file = same.clone();
+        }
+    }
+    new
+}
+
 fn is_same(old: &Package, new: &Package) -> bool {
     let files =
         |package: &Package| package.files.iter().map(|(path, file)| (path.clone(), file.hash)).collect::<Vec<_>>();
@@ -69,7 +79,7 @@ impl LiveFiles {
             return None;
         }
         let reread = |package: &Arc<Package>| match &package.origin {
-            Origin::Path(path) => Package::open(self.home.storage(), path).map(Arc::new),
+            Origin::Path(path) => Ok(Arc::new(sharing_files(Package::open(self.home.storage(), path)?, package))),
             Origin::Bundled => Ok(package.clone()),
         };
         let read: Result<Vec<_>, Problem> = self.packages.iter().map(reread).collect();

@@ -6,7 +6,10 @@ use reprise_outline::{Literal, Outline, Variable};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::graph::{Graph, Site};
+use crate::graph::{Graph, Object, Site};
+
+/// About what the allocator adds to each block.
+const ALLOCATION: usize = 24;
 
 /// Which package, exactly.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +64,21 @@ impl Blueprint {
     /// Whether a delta of one is a delta of the other, with no merge.
     pub fn is_equivalent(&self, other: &Self) -> bool {
         self.digests == other.digests
+    }
+
+    /// About how much memory its strings and objects take.
+    pub fn bytes(&self) -> usize {
+        let held = |object: &Object| match object {
+            Object::Table { entries, .. } => size_of_val(entries.as_slice()),
+            Object::Closure { slots, .. } => size_of_val(slots.as_slice()),
+            Object::Buffer(bytes) => bytes.len(),
+            Object::Cell(_) | Object::Finished { .. } => 0,
+        };
+        let Graph { strings, objects } = &self.graph;
+        let lengths = objects.iter().map(held).chain(strings.iter().map(Vec::len));
+        size_of_val(strings.as_slice())
+            + size_of_val(objects.as_slice())
+            + lengths.map(|it| it + ALLOCATION).sum::<usize>()
     }
 
     pub(crate) fn literal(&self, (file, number): Site) -> &Literal {
