@@ -4,8 +4,8 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// With more possible pairs than this, candidates are not compared each with each.
-const MAX_COMPARED: usize = 1_000_000;
+/// Each old candidate is scored against no more new ones than this, so that the work grows linearly.
+const MAX_COMPARED: usize = 32;
 
 /// The side of the code before an edit, as an index.
 pub(crate) const OLD: usize = 0;
@@ -49,13 +49,29 @@ impl<T: Copy + Eq + Hash> Candidates<T> {
         self.take(fitting.flat_map(|[old, new]| old.into_iter().zip(new)).collect())
     }
 
-    /// Pairs those that score at least `least`, the best first.
-    pub fn by_score(&mut self, least: f32, score: impl Fn(T, T) -> f32) -> Vec<(T, T)> {
-        if self.old.len() * self.new.len() > MAX_COMPARED {
+    /// Pairs those that score at least `least`, the best first. Only those that share one of their `marks` can score.
+    pub fn by_score(
+        &mut self,
+        least: f32,
+        marks: impl Fn(T, usize) -> Vec<u64>,
+        score: impl Fn(T, T) -> f32,
+    ) -> Vec<(T, T)> {
+        if self.old.is_empty() || self.new.is_empty() {
             return Vec::new();
         }
-        let every = self.old.iter().flat_map(|old| self.new.iter().map(|new| (score(*old, *new), *old, *new)));
-        let mut scored: Vec<_> = every.filter(|(score, ..)| *score >= least).collect();
+        let mut bearers = FxHashMap::<u64, Vec<usize>>::default();
+        for (place, new) in self.new.iter().enumerate() {
+            for mark in marks(*new, NEW) {
+                bearers.entry(mark).or_default().push(place);
+            }
+        }
+        let mut scored = Vec::new();
+        for (place, old) in self.old.iter().enumerate() {
+            let lists = marks(*old, OLD).into_iter().filter_map(|mark| bearers.get(&mark)).collect();
+            let likely = likeliest(lists, place * self.new.len() / self.old.len());
+            let scores = likely.into_iter().map(|new| (score(*old, self.new[new]), *old, self.new[new]));
+            scored.extend(scores.filter(|(score, ..)| *score >= least));
+        }
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut taken_old, mut taken_new) = (FxHashSet::default(), FxHashSet::default());
         let mut pairs = Vec::new();
@@ -68,6 +84,24 @@ impl<T: Copy + Eq + Hash> Candidates<T> {
         }
         self.take(pairs)
     }
+}
+
+/// The places worth comparing, in order, from lists of those that bear each mark. A rare mark says the most. Of the many
+/// that bear a common one, those are taken that stand about where the candidate is `expected`.
+fn likeliest(mut lists: Vec<&Vec<usize>>, expected: usize) -> Vec<usize> {
+    lists.sort_by_key(|list| list.len());
+    let mut places = Vec::new();
+    for list in lists {
+        let room = MAX_COMPARED - places.len();
+        let start = list
+            .partition_point(|place| *place < expected)
+            .saturating_sub(room / 2)
+            .min(list.len().saturating_sub(room));
+        places.extend(list[start..].iter().take(room));
+        places.sort_unstable();
+        places.dedup();
+    }
+    places
 }
 
 /// For things that are alike in every way that matters, so that any of them may stand for any other.

@@ -11,11 +11,15 @@
 
 mod blueprint;
 mod candidates;
+mod fields;
 mod graph;
+mod guesses;
 mod matching;
 mod merge;
 mod pairing;
 mod paths;
+mod rows;
+mod side;
 mod templates;
 mod view;
 

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::blueprint::Blueprint;
 use crate::candidates::{Candidates, NEW, OLD, any_number, equally_many, one_each};
 use crate::graph::Site;
+use crate::side::hash;
 
 type Sides<'a> = [&'a Blueprint; 2];
 
@@ -32,7 +33,12 @@ impl Blueprint {
             .collect()
     }
 
-    /// Every literal, listed under each of its keys.
+    /// The words of a literal, as marks that only those of the same `group` share.
+    fn words(&self, literal: Site, group: &str) -> Vec<u64> {
+        self.literal(literal).sketch.iter().map(|word| hash((group, word))).collect()
+    }
+
+    /// Every literal, listed in order under each of its keys.
     fn group_literals<I: IntoIterator<Item = Site>>(&self, keys: impl Fn(Site) -> I) -> FxHashMap<Site, Vec<Site>> {
         let mut groups = FxHashMap::<Site, Vec<Site>>::default();
         for literal in self.sites(|outline| outline.literals.len()) {
@@ -53,6 +59,9 @@ pub(crate) struct Matching {
     taken: FxHashSet<Site>,
     /// Old literals that were matched by their place alone.
     pub doubtful: FxHashSet<Site>,
+    /// Old literals whose match has another name and only a similar text. It may be another function, and so it never
+    /// stands in for the old one. It only says where to look for the unchanged functions and the locals inside.
+    lookalikes: FxHashSet<Site>,
     pub variables: FxHashMap<Site, Site>,
 }
 
@@ -63,6 +72,11 @@ impl Matching {
         matching.match_literals([old, new]);
         matching.match_variables([old, new]);
         matching
+    }
+
+    /// The new code of a function, unless it is gone.
+    pub fn successor(&self, literal: Site) -> Option<Site> {
+        self.literals.get(&literal).copied().filter(|_| !self.lookalikes.contains(&literal))
     }
 
     /// By name, and then by likeness within a package, for a file that was renamed.
@@ -77,7 +91,8 @@ impl Matching {
                 0.0
             }
         };
-        self.files.extend(files.by_score(0.5, likeness));
+        let words = |file, side: usize| sides[side].words(sides[side].main(file), sides[side].package(file));
+        self.files.extend(files.by_score(0.5, words, likeness));
     }
 
     /// From each file inward. Then come the functions that have moved, and what is inside those.
@@ -107,34 +122,49 @@ impl Matching {
         let mut parents = VecDeque::from(pairs);
         while let Some((old, new)) = parents.pop_front() {
             let of = |side: usize, parent: Site| children[side].get(&parent).map_or(&[][..], Vec::as_slice);
-            let pairs = self.match_siblings(sides, of(OLD, old), of(NEW, new));
+            let pairs = self.match_siblings(sides, [of(OLD, old), of(NEW, new)], self.lookalikes.contains(&old));
             self.record(&pairs);
             parents.extend(pairs);
         }
     }
 
-    fn match_siblings(&mut self, sides @ [old, new]: Sides, old_ones: &[Site], new_ones: &[Site]) -> Vec<(Site, Site)> {
+    fn match_siblings(
+        &mut self,
+        sides @ [old, new]: Sides,
+        [old_ones, new_ones]: [&[Site]; 2],
+        is_in_lookalike: bool,
+    ) -> Vec<(Site, Site)> {
         let mut left = Candidates {
             old: old_ones.iter().copied().filter(|site| !self.literals.contains_key(site)).collect(),
             new: new_ones.iter().copied().filter(|site| !self.taken.contains(site)).collect(),
         };
         let label = |site: Site, side: usize| &sides[side].literal(site).label;
         let text = |site: Site, side: usize| sides[side].literal(site).text;
-        let likeness = |a: Site, b: Site| old.literal(a).likeness(new.literal(b));
         // Unchanged.
         let mut pairs = left.by_key(|site, side| Some((label(site, side), text(site, side))), any_number);
-        // Edited under the same name.
-        pairs.extend(left.by_score(0.5, |a, b| if label(a, OLD) == label(b, NEW) { likeness(a, b) } else { 0.0 }));
-        // Rewritten under the same name. That is a guess only if there was a namesake to mistake it for.
-        for (a, b) in left.by_key(|site, side| Some(label(site, side)), equally_many) {
-            if old_ones.iter().any(|other| *other != a && label(*other, OLD) == label(a, OLD)) {
-                self.doubtful.insert(a);
+        let likeness = |a: Site, b: Site| old.literal(a).likeness(new.literal(b));
+        if !is_in_lookalike {
+            // Edited under the same name.
+            let words = |site: Site, side: usize| sides[side].words(site, label(site, side));
+            pairs.extend(left.by_score(0.5, words, likeness));
+            // Rewritten under the same name. That is a guess only if there was a namesake to mistake it for.
+            let mut namesakes = FxHashMap::<&String, usize>::default();
+            for site in old_ones {
+                *namesakes.entry(label(*site, OLD)).or_default() += 1;
             }
+            for (a, b) in left.by_key(|site, side| Some(label(site, side)), equally_many) {
+                if namesakes[label(a, OLD)] > 1 {
+                    self.doubtful.insert(a);
+                }
+                pairs.push((a, b));
+            }
+        }
+        // Renamed.
+        pairs.extend(left.by_key(|site, side| Some(text(site, side)), equally_many));
+        for (a, b) in left.by_score(0.6, |site, side| sides[side].words(site, ""), likeness) {
+            self.lookalikes.insert(a);
             pairs.push((a, b));
         }
-        // Renamed, and then renamed and edited, for which more must be alike.
-        pairs.extend(left.by_key(|site, side| Some(text(site, side)), equally_many));
-        pairs.extend(left.by_score(0.6, likeness));
         pairs
     }
 
@@ -146,7 +176,8 @@ impl Matching {
         let users_of = |site: Site, side: usize| users[side].get(&site).map_or(&[][..], Vec::as_slice);
         // From 0 to 1: how far the same functions use the two.
         let overlap = |a: Site, b: Site| {
-            let uses_both = |user: &&Site| in_new_terms(**user, OLD).is_some_and(|it| users_of(b, NEW).contains(&it));
+            let uses_both =
+                |user: &&Site| in_new_terms(**user, OLD).is_some_and(|it| users_of(b, NEW).binary_search(&it).is_ok());
             let shared = users_of(a, OLD).iter().filter(uses_both).count();
             shared as f32 / (users_of(a, OLD).len() + users_of(b, NEW).len() - shared).max(1) as f32
         };
@@ -165,7 +196,11 @@ impl Matching {
         let namesakes = |a, b| {
             if old.variable(a).name == new.variable(b).name && is_same_scope(a, b) { overlap(a, b) } else { 0.0 }
         };
-        pairs.extend(left.by_score(0.01, namesakes));
+        let uses = |site: Site, side: usize| {
+            let users = users_of(site, side).iter().filter_map(|user| in_new_terms(*user, side));
+            users.map(|user| hash((&sides[side].variable(site).name, user))).collect()
+        };
+        pairs.extend(left.by_score(0.01, uses, namesakes));
         pairs.extend(left.by_key(name, equally_many));
 
         // A local with the same first value and the same users, under another name, has been renamed.

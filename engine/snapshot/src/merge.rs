@@ -8,12 +8,13 @@
 //! once, so that what shared it still does. Only what is reached is carried, so garbage stays behind.
 
 use std::cell::OnceCell;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use reprise_packages::Problem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::blueprint::Blueprint;
+use crate::fields::Renames;
 use crate::graph::{Delta, Entries, Object, ObjectId, Site, Val, lookup};
 use crate::pairing::Pairing;
 use crate::paths::{Paths, in_file, suffix};
@@ -25,7 +26,7 @@ const MAX_WARNINGS: usize = 200;
 pub struct Merge<'a> {
     /// The old load as it was made, and as play has left it.
     pub(crate) loaded: View<'a>,
-    played: View<'a>,
+    pub(crate) played: View<'a>,
     pub(crate) new: &'a Blueprint,
     pairing: Pairing<'a>,
     /// The old variable of each new one.
@@ -35,6 +36,10 @@ pub struct Merge<'a> {
     /// The new number of each old kind, and of each old package.
     pub(crate) kinds: Vec<Option<u16>>,
     packages: Vec<Option<u16>>,
+    /// By new kind, those that have not been reported.
+    pub(crate) renamed_fields: FxHashMap<usize, Renames<'a>>,
+    /// The rows and the locals that were paired by a guess, and that play has changed or holds.
+    guesses: BTreeSet<ObjectId>,
     /// The result.
     pub(crate) delta: Delta,
     strings: FxHashMap<&'a [u8], u32>,
@@ -76,6 +81,8 @@ impl<'a> Merge<'a> {
             pairing,
             old_kind_tables,
             new_kind_tables,
+            renamed_fields: FxHashMap::default(),
+            guesses: BTreeSet::new(),
             delta: Delta::default(),
             strings: FxHashMap::default(),
             carried: FxHashMap::default(),
@@ -85,6 +92,7 @@ impl<'a> Merge<'a> {
             paths: OnceCell::new(),
             warnings: Vec::new(),
         };
+        merge.renamed_fields = merge.find_renamed_fields();
         for (id, object) in &played.delta.changed {
             merge.merge_object(*id, object);
         }
@@ -97,7 +105,7 @@ impl<'a> Merge<'a> {
         self.fill_carried();
         self.report_lost_changes();
         self.report_orphans();
-        self.report_renamed_locals();
+        self.report_guesses();
         // Copies keep their order of birth. One of an object that the old load made is older than any of play's.
         let first_old = self.loaded.object_count() as ObjectId;
         let first_new = self.new.graph.objects.len() as ObjectId;
@@ -176,8 +184,22 @@ impl<'a> Merge<'a> {
     }
 
     /// What stands for a function that is gone.
-    fn nothing(&mut self) -> Val {
+    pub(crate) fn nothing(&mut self) -> Val {
         Val::Builtin(self.string(b"engine.nothing"))
+    }
+
+    /// A value of the old load in the new, if it is there.
+    pub(crate) fn counterpart(&self, value: Val) -> Option<Val> {
+        self.pairing.counterpart(value)
+    }
+
+    /// The partner of an object that play has changed or holds.
+    fn rely_on_partner(&mut self, id: ObjectId) -> Option<ObjectId> {
+        let partner = (*self.pairing.objects.get(id as usize)?)?;
+        if let Some(row) = self.pairing.guesses.get(&id) {
+            self.guesses.insert(*row);
+        }
+        Some(partner)
     }
 
     /// An old value in the new load's terms.
@@ -192,7 +214,7 @@ impl<'a> Merge<'a> {
                 value
             }
             Val::Object(id) => {
-                let paired = self.pairing.objects.get(id as usize).copied().flatten().map(Val::Object);
+                let paired = self.rely_on_partner(id).map(Val::Object);
                 if let Some(known) = paired.or_else(|| self.carried.get(&id).copied()) {
                     return known;
                 }
@@ -223,8 +245,8 @@ impl<'a> Merge<'a> {
 
     /// Why a closure cannot run the new code, if it cannot.
     fn obstacle(&self, literal: Site, slots: &[Val]) -> Option<String> {
-        let Some(matched) = self.pairing.matching.literals.get(&literal) else { return Some("is gone".into()) };
-        let lacking = self.new.captured(*matched).find(|it| self.source_of(*it, literal, slots).is_none())?;
+        let Some(matched) = self.pairing.matching.successor(literal) else { return Some("is gone".into()) };
+        let lacking = self.new.captured(matched).find(|it| self.source_of(*it, literal, slots).is_none())?;
         Some(format!("now needs the local {}, which it had not captured", self.new.variable(lacking).name))
     }
 
@@ -245,7 +267,7 @@ impl<'a> Merge<'a> {
         self.make(Object::PLACEHOLDER)
     }
 
-    fn carry_entries(&mut self, entries: &[(Val, Val)]) -> Entries {
+    pub(crate) fn carry_entries(&mut self, entries: &[(Val, Val)]) -> Entries {
         entries.iter().map(|(key, value)| (self.carry(*key), self.carry(*value))).collect()
     }
 
@@ -294,7 +316,7 @@ impl<'a> Merge<'a> {
     }
 
     fn merge_object(&mut self, id: ObjectId, played: &'a Object) {
-        let Some(target) = self.pairing.objects[id as usize] else { return };
+        let Some(target) = self.rely_on_partner(id) else { return };
         let merged = match (self.loaded.object(id), played, View::loaded(self.new).object(target)) {
             (Object::Cell(loaded), Object::Cell(played), Object::Cell(new)) => {
                 let (value, hides) = self.merge_value([*loaded, *played], *new);
@@ -365,15 +387,6 @@ impl<'a> Merge<'a> {
         merged
     }
 
-    /// The fields of an entity of that new kind. A function that is gone yields to the kind's field of that name.
-    pub fn carry_fields(&mut self, fields: &[(Val, Val)], kind: usize) -> Entries {
-        let (mut fields, nothing) = (self.carry_entries(fields), self.nothing());
-        if let Some(inherited) = self.new_kind_tables.get(kind).and_then(|it| View::loaded(self.new).entries(*it)) {
-            fields.retain(|(key, value)| *value != nothing || lookup(inherited, *key) == Val::Nil);
-        }
-        fields
-    }
-
     /// What a timer or a handler calls; `None` if that is gone. The name of a method of an `old_kind` follows its
     /// function to a new name.
     pub fn carry_callee(&mut self, callee: Val, old_kind: Option<usize>) -> Option<Val> {
@@ -404,6 +417,22 @@ impl<'a> Merge<'a> {
         }
     }
 
+    fn report_guesses(&mut self) {
+        for id in std::mem::take(&mut self.guesses) {
+            if let Some(&[old, new]) = self.pairing.renamed_locals.get(&id) {
+                let (was, now) = (&self.loaded.blueprint.variable(old).name, self.new.variable(new));
+                let message =
+                    format!("local {was} is gone; local {} is used alike, and has taken over its value", now.name);
+                self.warn(in_file(message, &self.new.files[new.0 as usize].0, now.line));
+            } else {
+                let outcome = "its state goes there; an id would make it sure";
+                self.warn_of(id, |path| {
+                    format!("{path} was matched to a row of the edited list by a guess, and {outcome}")
+                });
+            }
+        }
+    }
+
     /// Tables that the old code made and the new does not. Of a tree of them, only the top is told of.
     fn report_orphans(&mut self) {
         let loaded = &self.loaded.blueprint.graph.objects;
@@ -416,25 +445,6 @@ impl<'a> Merge<'a> {
                     format!("{path} is no longer in the code, but the running game holds it, so it stays as data")
                 });
             }
-        }
-    }
-
-    /// A rename is a guess, which matters only if play has changed the local.
-    fn report_renamed_locals(&mut self) {
-        let [old, new] = self.blueprints();
-        let changed: FxHashSet<Val> = self.delta.changed.iter().map(|(id, _)| Val::Object(*id)).collect();
-        let matters = |(a, b): &(Site, Site)| {
-            old.variable(*a).name != new.variable(*b).name
-                && self.pairing.new_variables.get(*b).is_some_and(|cell| changed.contains(&cell))
-        };
-        let mut renamed: Vec<_> =
-            self.pairing.matching.variables.iter().map(|(a, b)| (*a, *b)).filter(matters).collect();
-        renamed.sort_unstable();
-        for (a, b) in renamed {
-            let (was, now) = (old.variable(a), new.variable(b));
-            let message =
-                format!("local {} is gone; local {} is used alike, and has taken over its value", was.name, now.name);
-            self.warn(in_file(message, &new.files[b.0 as usize].0, now.line));
         }
     }
 }

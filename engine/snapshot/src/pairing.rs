@@ -6,104 +6,60 @@
 //! never undone, and each object has at most one: two states can then never be folded into one.
 
 use std::collections::BinaryHeap;
-use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::blueprint::Blueprint;
-use crate::candidates::{Candidates, NEW, OLD, any_number, equally_many, one_each};
+use crate::candidates::{Candidates, NEW, OLD};
 use crate::graph::{Entries, Object, ObjectId, Site, Val};
+use crate::guesses::resting_on;
 use crate::matching::Matching;
+use crate::rows::{RowPair, pair_rows};
+use crate::side::{Side, hash};
 use crate::view::View;
 
-/// How many objects deep contents are compared.
-const DEPTH: usize = 3;
-/// Two tables are compared by this many of their entries.
+/// Two kinds are compared by this many of their entries.
 const SAMPLE: usize = 64;
 /// To know whether an object has another rival takes only a few.
 const MAX_RIVALS: usize = 8;
 
-/// What an object holds, in short.
-#[derive(Clone, Copy)]
-struct Contents {
-    /// In the new code's terms, so that it is equal for objects of either load that look alike.
-    hash: u64,
-    /// Roughly how many values.
-    weight: u32,
-}
+/// For each object of one load, those of the other that have been proposed for it.
+#[derive(Default)]
+struct Rivals(FxHashMap<ObjectId, Vec<ObjectId>>);
 
-/// One load, with what is needed to compare its objects with the other's.
-struct Side<'a> {
-    view: View<'a>,
-    /// By object.
-    contents: Vec<Contents>,
-    /// For each object, those of the other side that have been proposed for it.
-    rivals: FxHashMap<ObjectId, Vec<ObjectId>>,
-}
-
-impl<'a> Side<'a> {
-    /// Each round hashes an object with the last round's hashes of what it holds. That sees one level deeper each
-    /// time, and needs no care for cycles.
-    fn new(blueprint: &'a Blueprint, in_new_terms: impl Fn(Site) -> Option<Site>) -> Self {
-        let objects = &blueprint.graph.objects;
-        let contents = vec![Contents { hash: 0, weight: 1 }; objects.len()];
-        let mut side = Self { view: View::loaded(blueprint), contents, rivals: FxHashMap::default() };
-        for _ in 0..DEPTH {
-            side.contents = objects.iter().map(|object| side.summarise(object, &in_new_terms)).collect();
-        }
-        side
-    }
-
-    fn summarise(&self, object: &Object, in_new_terms: impl Fn(Site) -> Option<Site>) -> Contents {
-        let leaf = |hash| Contents { hash, weight: 1 };
-        match object {
-            Object::Closure { literal, .. } => leaf(FxBuildHasher.hash_one(in_new_terms(*literal).ok_or(*literal))),
-            Object::Buffer(bytes) => leaf(FxBuildHasher.hash_one(bytes)),
-            _ => object.values().fold(leaf(0), |so_far, value| Contents {
-                hash: FxBuildHasher.hash_one((so_far.hash, self.digest(value))),
-                weight: so_far.weight.saturating_add(value.object().map_or(1, |id| self.contents[id as usize].weight)),
-            }),
-        }
-    }
-
-    /// Equal for values of either load that look alike.
-    fn digest(&self, value: Val) -> u64 {
-        match value {
-            Val::Object(id) => self.contents[id as usize].hash,
-            Val::Text(id) | Val::Builtin(id) => FxBuildHasher.hash_one(self.view.string(id)),
-            other => FxBuildHasher.hash_one(other),
-        }
-    }
-
-    fn entries(&self, id: ObjectId) -> &'a [(Val, Val)] {
-        self.view.object(id).entries().map_or(&[], Vec::as_slice)
-    }
-
-    /// The table in a variable's cell.
-    fn table_in(&self, slot: Val) -> Option<ObjectId> {
-        let Object::Cell(held) = self.view.object(slot.object()?) else { return None };
-        self.view.entries(*held).and(held.object())
-    }
-
-    /// The digest of a row's `id`, or else of its `name`.
-    fn label(&self, row: ObjectId) -> Option<u64> {
-        let field = |wanted: &str| {
-            let is_wanted = |key: Val| self.view.text(key).is_some_and(|key| key.eq_ignore_ascii_case(wanted));
-            self.entries(row).iter().find(|(key, _)| is_wanted(*key))
-        };
-        field("id").or_else(|| field("name")).map(|(_, value)| self.digest(*value))
-    }
-
-    fn note_rival(&mut self, own: ObjectId, other: ObjectId) {
-        let rivals = self.rivals.entry(own).or_default();
+impl Rivals {
+    fn note(&mut self, own: ObjectId, other: ObjectId) {
+        let rivals = self.0.entry(own).or_default();
         if rivals.len() < MAX_RIVALS && !rivals.contains(&other) {
             rivals.push(other);
         }
     }
 
-    fn rivals(&self, own: ObjectId) -> &[ObjectId] {
-        self.rivals.get(&own).map_or(&[], Vec::as_slice)
+    fn of(&self, own: ObjectId) -> &[ObjectId] {
+        self.0.get(&own).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The table in a variable's cell.
+fn table_in(view: View, slot: Val) -> Option<ObjectId> {
+    let held = view.through_cell(slot);
+    held.object().filter(|_| view.is_cell(slot) && view.entries(held).is_some())
+}
+
+/// The objects in a table's list, unless it has none. Numbers with gaps between them are keys like any others.
+fn rows_of(entries: &Entries) -> Option<Vec<ObjectId>> {
+    let listed = || entries.iter().filter(|(key, _)| key.is_position());
+    let count = listed().count();
+    let is_list = count > 0 && listed().all(|(key, _)| matches!(key, Val::Whole(place) if *place as usize <= count));
+    is_list.then(|| listed().filter_map(|(_, row)| row.object()).collect())
+}
+
+/// How a row of the old load has fared in the lists that hold it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum RowFate {
+    Deleted,
+    Guessed,
+    Sure,
 }
 
 /// What loading made of each variable or of each literal, where it made exactly one. Only then does a match in the
@@ -164,13 +120,6 @@ struct Proposal {
     new: ObjectId,
 }
 
-/// An old entry whose key is an object, and which can be looked up in the new table only once that is paired.
-struct Waiting {
-    key: ObjectId,
-    value: Val,
-    new_table: ObjectId,
-}
-
 /// From the old load to the new.
 pub(crate) struct Pairing<'a> {
     pub matching: Matching,
@@ -184,7 +133,16 @@ pub(crate) struct Pairing<'a> {
     pub new_variables: Singletons,
     pub new_strings: FxHashMap<&'a [u8], u32>,
     proposals: BinaryHeap<Proposal>,
-    waiting: Vec<Waiting>,
+    rivals: [Rivals; 2],
+    /// By an object that is a key and has no partner yet: each value under it, with the new table to look that up in.
+    waiting: FxHashMap<ObjectId, Vec<(Val, ObjectId)>>,
+    /// The entries of those tables.
+    new_entries: FxHashMap<(ObjectId, Val), Val>,
+    rows: FxHashMap<ObjectId, RowFate>,
+    /// By the old cell of each local that was taken as renamed: that local, and the new one.
+    pub renamed_locals: FxHashMap<ObjectId, [Site; 2]>,
+    /// For each old object whose partner rests on a guess, the row or the cell that the guess is about.
+    pub guesses: FxHashMap<ObjectId, ObjectId>,
 }
 
 impl<'a> Pairing<'a> {
@@ -203,7 +161,12 @@ impl<'a> Pairing<'a> {
             new_variables,
             new_strings: new.graph.strings.iter().map(Vec::as_slice).zip(0..).collect(),
             proposals: BinaryHeap::new(),
-            waiting: Vec::new(),
+            rivals: Default::default(),
+            waiting: FxHashMap::default(),
+            new_entries: FxHashMap::default(),
+            rows: FxHashMap::default(),
+            renamed_locals: FxHashMap::default(),
+            guesses: FxHashMap::default(),
         };
         pairing.pair(0, 0);
         pairing.propose_renamed_modules();
@@ -213,7 +176,43 @@ impl<'a> Pairing<'a> {
         }
         pairing.grant_proposals();
         pairing.pair_renamed_kinds();
+        pairing.note_renamed_locals(&old_variables);
+        let mut guessed = pairing.guessed_rows();
+        guessed.extend(pairing.renamed_locals.keys());
+        pairing.guesses = resting_on(old, &guessed);
         pairing
+    }
+
+    fn note_renamed_locals(&mut self, old_variables: &Singletons) {
+        let [old, new] = [OLD, NEW].map(|side| self.sides[side].view);
+        for (&a, &b) in &self.matching.variables {
+            let is_renamed = old.blueprint.variable(a).name != new.blueprint.variable(b).name;
+            let Some(slot) = old_variables.get(a).filter(|_| is_renamed) else { continue };
+            let held = old.through_cell(slot);
+            if let Some(function) = held.object().filter(|_| old.is_function(held)) {
+                // Its text says whether a function has been renamed, and that one is used alike says nothing.
+                self.successors.remove(&function);
+            } else if let Some(cell) = slot.object().filter(|_| old.is_cell(slot)) {
+                self.renamed_locals.insert(cell, [a, b]);
+            }
+        }
+    }
+
+    /// A row that has left its list may still be paired through an alias, which now points at some other row.
+    fn guessed_rows(&self) -> FxHashSet<ObjectId> {
+        let contents = |side: usize, id: ObjectId| self.sides[side].contents[id as usize].hash;
+        let is_guess = |old: ObjectId, fate| match (fate, self.objects[old as usize]) {
+            (RowFate::Guessed, Some(_)) => true,
+            (RowFate::Deleted, Some(new)) => contents(OLD, old) != contents(NEW, new),
+            _ => false,
+        };
+        self.rows.iter().filter(|(old, fate)| is_guess(**old, **fate)).map(|(old, _)| *old).collect()
+    }
+
+    fn note_fate(&mut self, row: ObjectId, fate: RowFate) {
+        if self.rows.get(&row).is_none_or(|known| *known < fate) {
+            self.rows.insert(row, fate);
+        }
     }
 
     /// An old value in the new load, if it is there.
@@ -245,10 +244,11 @@ impl<'a> Pairing<'a> {
         for (&a, &b) in &self.matching.variables {
             if old.view.blueprint.variable(a).makes_table
                 && new.view.blueprint.variable(b).makes_table
-                && let Some(old) = old_variables.get(a).and_then(|slot| old.table_in(slot))
-                && let Some(new) = self.new_variables.get(b).and_then(|slot| new.table_in(slot))
+                && let Some(old) = old_variables.get(a).and_then(|slot| table_in(old.view, slot))
+                && let Some(new) = self.new_variables.get(b).and_then(|slot| table_in(new.view, slot))
             {
                 self.proposals.push(Proposal { claim: Claim::Certain, weight: u32::MAX, old, new });
+                self.rows.insert(old, RowFate::Sure);
             }
         }
     }
@@ -263,7 +263,7 @@ impl<'a> Pairing<'a> {
             (_, Object::Cell(held)) => return self.propose(old_value, *held),
             (Object::Closure { literal, .. }, Object::Closure { literal: other, .. }) => {
                 self.successors.entry(old).or_insert(new_value);
-                self.matching.literals.get(literal) == Some(other)
+                self.matching.successor(*literal) == Some(*other)
             }
             (before, after) => std::mem::discriminant(before) == std::mem::discriminant(after),
         };
@@ -273,42 +273,32 @@ impl<'a> Pairing<'a> {
         let (before, after) = (self.sides[OLD].contents[old as usize], self.sides[NEW].contents[new as usize]);
         let claim = if before.hash == after.hash { Claim::SamePlaceAndContents } else { Claim::SamePlace };
         self.proposals.push(Proposal { claim, weight: before.weight, old, new });
-        self.sides[OLD].note_rival(old, new);
-        self.sides[NEW].note_rival(new, old);
+        self.rivals[OLD].note(old, new);
+        self.rivals[NEW].note(new, old);
     }
 
     /// Whether both objects could still be paired with another. Such a pair is most likely an alias's, which would
     /// take two objects from their true partners, so it goes to the back of the queue.
     fn is_contested(&self, Proposal { old, new, .. }: &Proposal) -> bool {
-        self.sides[OLD].rivals(*old).iter().any(|other| other != new && !self.taken[*other as usize])
-            && self.sides[NEW].rivals(*new).iter().any(|other| other != old && self.objects[*other as usize].is_none())
+        self.rivals[OLD].of(*old).iter().any(|other| other != new && !self.taken[*other as usize])
+            && self.rivals[NEW].of(*new).iter().any(|other| other != old && self.objects[*other as usize].is_none())
+    }
+
+    /// Whether the old one is a row, and the two have different ids.
+    fn are_strangers(&self, Proposal { old, new, .. }: &Proposal) -> bool {
+        let ids = || self.sides[OLD].field(*old, "id").zip(self.sides[NEW].field(*new, "id"));
+        self.rows.contains_key(old) && ids().is_some_and(|(old, new)| old != new)
     }
 
     /// Ends, since a proposal goes back in the queue at most once, and only a new pair makes more.
     fn grant_proposals(&mut self) {
-        while !self.proposals.is_empty() {
-            while let Some(proposal) = self.proposals.pop() {
-                let is_by_place = matches!(proposal.claim, Claim::SamePlace | Claim::SamePlaceAndContents);
-                if is_by_place && self.is_contested(&proposal) {
-                    self.proposals.push(Proposal { claim: Claim::Contested, ..proposal });
-                } else {
-                    self.pair(proposal.old, proposal.new);
-                }
+        while let Some(proposal) = self.proposals.pop() {
+            let is_by_place = matches!(proposal.claim, Claim::SamePlace | Claim::SamePlaceAndContents);
+            if is_by_place && self.is_contested(&proposal) {
+                self.proposals.push(Proposal { claim: Claim::Contested, ..proposal });
+            } else if proposal.claim == Claim::Certain || !self.are_strangers(&proposal) {
+                self.pair(proposal.old, proposal.new);
             }
-            self.propose_waiting();
-        }
-    }
-
-    fn propose_waiting(&mut self) {
-        let mut tables = FxHashMap::<ObjectId, FxHashMap<Val, Val>>::default();
-        for entry in std::mem::take(&mut self.waiting) {
-            let Some(key) = self.objects[entry.key as usize] else {
-                self.waiting.push(entry);
-                continue;
-            };
-            let by_key = || self.sides[NEW].entries(entry.new_table).iter().copied().collect();
-            let other = tables.entry(entry.new_table).or_insert_with(by_key).get(&Val::Object(key)).copied();
-            self.propose(entry.value, other.unwrap_or_default());
         }
     }
 
@@ -319,6 +309,9 @@ impl<'a> Pairing<'a> {
         }
         self.objects[old as usize] = Some(new);
         self.taken[new as usize] = true;
+        for (value, table) in self.waiting.remove(&old).unwrap_or_default() {
+            self.propose(value, self.new_entries.get(&(table, Val::Object(new))).copied().unwrap_or_default());
+        }
         let [before, after] = [OLD, NEW].map(|side| self.sides[side].view);
         match (before.object(old), after.object(new)) {
             (Object::Cell(a), Object::Cell(b)) => self.propose(*a, *b),
@@ -344,57 +337,30 @@ impl<'a> Pairing<'a> {
             return;
         }
         let by_key: FxHashMap<Val, Val> = new.iter().copied().collect();
-        let is_list = old.iter().any(|(key, _)| *key == Val::Whole(1)) && by_key.contains_key(&Val::Whole(1));
+        let lists = rows_of(old).zip(rows_of(new));
+        let by_object = new.iter().filter(|(key, _)| key.object().is_some());
+        self.new_entries.extend(by_object.map(|(key, value)| ((new_table, *key), *value)));
         for &(key, value) in old {
-            if value.object().is_none() || (is_list && key.is_position()) {
+            if value.object().is_none() || (lists.is_some() && key.is_position()) {
                 continue;
             }
-            if let Val::Object(key) = key {
-                self.waiting.push(Waiting { key, value, new_table });
-            } else if let Some(other) = self.counterpart(key).and_then(|key| by_key.get(&key)) {
-                self.propose(value, *other);
+            match (self.counterpart(key), key) {
+                (Some(key), _) => self.propose(value, by_key.get(&key).copied().unwrap_or_default()),
+                (None, Val::Object(key)) => self.waiting.entry(key).or_default().push((value, new_table)),
+                (None, _) => {}
             }
         }
-        if is_list {
-            let rows = |entries: &Entries| {
-                let listed = entries.iter().enumerate().filter(|(_, (key, _))| key.is_position());
-                listed.filter_map(|(place, (_, row))| Some((place, row.object()?))).collect()
-            };
-            self.pair_rows(Candidates { old: rows(old), new: rows(new) });
+        if let Some((old, new)) = lists {
+            self.propose_rows(&old, &new);
         }
     }
 
-    /// From 0 to 1: the share of their entries that two tables have alike.
-    fn likeness(&self, a: ObjectId, b: ObjectId) -> f32 {
-        let [before, after] = &self.sides;
-        let (old, new) = (before.entries(a), after.entries(b));
-        let is_shared = |(key, value): &&(Val, Val)| {
-            let is_alike = |(other_key, other_value): &(Val, Val)| {
-                before.digest(*key) == after.digest(*other_key) && before.digest(*value) == after.digest(*other_value)
-            };
-            new.iter().take(SAMPLE).any(is_alike)
-        };
-        old.iter().take(SAMPLE).filter(is_shared).count() as f32 / old.len().max(new.len()).clamp(1, SAMPLE) as f32
-    }
-
-    /// Each row comes with its place.
-    fn pair_rows(&mut self, mut rows: Candidates<(usize, ObjectId)>) {
-        let (sides, is_as_long) = (&self.sides, rows.old.len() == rows.new.len());
-        let contents = |row: ObjectId, side: usize| sides[side].contents[row as usize].hash;
-        // Unchanged and in place, so that equal rows keep their own; then unchanged but moved.
-        let mut pairs = rows.by_key(|(place, row), side| is_as_long.then(|| (place, contents(row, side))), one_each);
-        pairs.extend(rows.by_key(|(_, row), side| Some(contents(row, side)), any_number));
-        // Edited, under the same id or name.
-        pairs.extend(rows.by_key(|(_, row), side| sides[side].label(row), equally_many));
-        // Edited while others came or went, so that only likeness can tell.
-        if rows.old.len() != rows.new.len() {
-            let are_strangers = |a, b| sides[OLD].label(a).zip(sides[NEW].label(b)).is_some_and(|(a, b)| a != b);
-            let likeness = |(_, a), (_, b)| if are_strangers(a, b) { 0.0 } else { self.likeness(a, b) };
-            pairs.extend(rows.by_score(0.5, likeness));
+    fn propose_rows(&mut self, old_rows: &[ObjectId], new_rows: &[ObjectId]) {
+        for row in old_rows {
+            self.note_fate(*row, RowFate::Deleted);
         }
-        // As many are left on each side, so each was edited in its place.
-        pairs.extend(rows.by_key(|_, _| Some(()), equally_many));
-        for ((_, old), (_, new)) in pairs {
+        for RowPair { old, new, is_sure } in pair_rows(&self.sides, [old_rows, new_rows]) {
+            self.note_fate(old, if is_sure { RowFate::Sure } else { RowFate::Guessed });
             let is_table = |side: usize, id| self.sides[side].view.object(id).entries().is_some();
             if is_table(OLD, old) && is_table(NEW, new) {
                 self.proposals.push(Proposal { claim: Claim::Certain, weight: 0, old, new });
@@ -402,6 +368,22 @@ impl<'a> Pairing<'a> {
                 self.propose(Val::Object(old), Val::Object(new));
             }
         }
+    }
+
+    /// A hash of each of the first entries of a table.
+    fn sample(&self, id: ObjectId, side: usize) -> Vec<u64> {
+        let side = &self.sides[side];
+        side.entries(id)
+            .iter()
+            .take(SAMPLE)
+            .map(|(key, value)| hash((side.digest(*key), side.digest(*value))))
+            .collect()
+    }
+
+    /// From 0 to 1: the share of their entries that two tables have alike.
+    fn likeness(&self, old: ObjectId, new: ObjectId) -> f32 {
+        let (old, new) = (self.sample(old, OLD), self.sample(new, NEW));
+        old.iter().filter(|entry| new.contains(entry)).count() as f32 / old.len().max(new.len()).max(1) as f32
     }
 
     /// A kind that is gone has been renamed if a new kind of its package is mostly like it.
@@ -416,7 +398,8 @@ impl<'a> Pairing<'a> {
             old: old.into_iter().filter(|(_, table)| self.objects[*table as usize].is_none()).collect(),
             new: new.into_iter().filter(|(_, table)| !self.taken[*table as usize]).collect(),
         };
-        let pairs = left.by_score(0.6, |(a, old), (b, new)| if a == b { self.likeness(old, new) } else { 0.0 });
+        let marks = |(_, table), side| self.sample(table, side);
+        let pairs = left.by_score(0.6, marks, |(a, old), (b, new)| if a == b { self.likeness(old, new) } else { 0.0 });
         for ((_, old), (_, new)) in pairs {
             self.propose(Val::Object(old), Val::Object(new));
         }

@@ -119,11 +119,12 @@ impl<'a> Merge<'a> {
     /// Returns the paths of the edits that play hides.
     fn merge_copy(&mut self, own: &mut Entries, templates: [Val; 2], depth: usize) -> Vec<String> {
         let [old, new] = templates.map(|table| self.merged().entries(table).cloned().unwrap_or_default());
-        let added = new.iter().filter(|(key, _)| lookup(&old, *key) == Val::Nil);
-        let mut hidden = Vec::new();
+        let by_key = [&old, &new, &*own].map(|entries| FxHashMap::<Val, Val>::from_iter(entries.iter().copied()));
+        let added = new.iter().filter(|(key, _)| !by_key[0].contains_key(key));
+        let (mut hidden, mut replaced, mut replacements) = (Vec::new(), FxHashSet::default(), Entries::new());
         for key in old.iter().chain(added).map(|(key, _)| *key) {
             let view = self.merged();
-            let all @ [was, now, has] = [&old, &new, &*own].map(|entries| lookup(entries, key));
+            let all @ [was, now, has] = by_key.each_ref().map(|entries| entries.get(&key).copied().unwrap_or_default());
             if are_alike(view, was, now) || are_alike(view, has, now) {
                 continue;
             }
@@ -144,14 +145,16 @@ impl<'a> Merge<'a> {
                 }
                 self.delta.made.objects[place] = table;
             } else if is_untouched {
-                own.retain(|(known, _)| *known != key);
+                replaced.insert(key);
                 if now != Val::Nil {
-                    own.push((key, self.copy(View::loaded(self.new), now)));
+                    replacements.push((key, self.copy(View::loaded(self.new), now)));
                 }
             } else {
                 hidden.push(name);
             }
         }
+        own.retain(|(key, _)| !replaced.contains(key));
+        own.append(&mut replacements);
         hidden
     }
 }

@@ -60,6 +60,11 @@ impl<'a> View<'a> {
         value.object().is_some_and(|id| matches!(self.object(id), Object::Cell(_)))
     }
 
+    /// What a closure's slot stands for.
+    pub(crate) fn through_cell(self, slot: Val) -> Val {
+        if let Some(Object::Cell(held)) = slot.object().map(|id| self.object(id)) { *held } else { slot }
+    }
+
     pub(crate) fn is_function(self, value: Val) -> bool {
         value.object().is_some_and(|id| matches!(self.object(id), Object::Closure { .. }))
     }

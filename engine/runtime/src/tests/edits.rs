@@ -274,3 +274,94 @@ fn a_game_whose_start_fails_starts_after_the_fix() {
     assert_eq!(played.run(2).edit("on('start', function() print('started') end)").run(2).prints, ["started"]);
     assert_eq!(played.game.now(), 2);
 }
+
+const FACTORY: &str = r#"
+    local function quest(name)
+        local done = 0
+        return { advance = function(n) done += n end, show = function() return name .. done end }
+    end
+    local function meter(name, rate)
+        local n = 0
+        return function() n += rate; _G[name] = n end
+    end
+    local quests = { quest("rats"), quest("dragon") }
+    on("tick", meter("gold", 1)) on("tick", meter("xp", 100))
+    on("start", function() quests[1].advance(5) end)
+    function show() local all = "" for _, it in quests do all ..= it.show() .. " " end return all, gold, xp end"#;
+
+#[test]
+fn closures_of_one_factory_are_told_apart_by_what_they_captured() {
+    let edits = [
+        ("{ quest(\"rats\")", "{ quest(\"tutorial\"), quest(\"rats\")"),
+        ("meter(\"gold\", 1)) on(\"tick\", meter(\"xp\", 100)", "meter(\"xp\", 200)) on(\"tick\", meter(\"gold\", 1)"),
+    ];
+    assert_eq!(after_edit(FACTORY, &edits, &[]), "\"tutorial0 rats5 dragon0 \", 6, 900");
+    assert_eq!(after_edit(FACTORY, &[("rats", "mice")], &["quests[1] was matched"]), "\"mice5 dragon0 \", 6, 600");
+}
+
+const SHOP: &str = "local second = data('t.csv')[2]\non('start', function() held = second; held.owned = true end)
+    function show() return held.id or held.item, held.price, second.owned end\n--- t.csv\nid,price\napple,1\nsword,50\nshield,40";
+
+#[test]
+fn rows_with_different_ids_never_share_their_state() {
+    let warnings = ["stays as data"];
+    assert_eq!(after_edit(SHOP, &[("sword,50", "crown,50")], &warnings), "\"sword\", 50, nil");
+    assert_eq!(after_edit(SHOP, &[("sword,50\nshield,40", "shield,40\ncrown,99")], &warnings), "\"sword\", 50, nil");
+}
+
+#[test]
+fn rows_with_no_id_go_by_a_column_whose_values_are_unique_or_else_by_a_guess_that_is_told() {
+    let shop = SHOP.replace("id,price", "item,price");
+    assert_eq!(after_edit(&shop, &[("sword,50\nshield,40", "shield,45\nsword,55")], &[]), "\"sword\", 55, nil");
+    assert_eq!(after_edit(&shop, &[("sword,50", "sabre,50")], &["by a guess"]), "\"sabre\", 50, true");
+    assert_eq!(after_edit(&shop, &[("apple", "pear")], &[]), "\"sword\", 50, true");
+}
+
+#[test]
+fn numbers_with_gaps_are_keys_and_a_doubtful_shift_is_told() {
+    let game = "levels = { [1] = { par = 10 }, [5] = { par = 20 } }\non('start', function() levels[1].best = 7 end)
+        function show() return levels[1].best end";
+    assert_eq!(after_edit(game, &[("20", "25"), ("10", "20")], &[]), "7");
+    assert_eq!(after_edit(&game.replace("[5]", "[2]"), &[("20", "25"), ("10", "20")], &["by a guess"]), "nil");
+    assert_eq!(after_edit(&game.replace("[5]", "[2]"), &[("10", "15")], &[]), "7");
+}
+
+#[test]
+fn a_deleted_function_is_not_replaced_by_one_that_looks_like_it() {
+    let game = "local hero = { health = 50, limit = 100 }
+        local function heal() hero.health = math.min(hero.limit, hero.health + 1) end
+        on('start', function() world.every(1 / 60, heal) end)
+        function show() return hero.health end";
+    assert_eq!(
+        after_edit(
+            game,
+            &[("heal(", "hurt("), ("+ 1", "- 1"), (", heal", ", hurt")],
+            &["heal, which the running game holds, is gone"]
+        ),
+        "53"
+    );
+}
+
+#[test]
+fn a_renamed_field_of_a_kind_is_reported_if_entities_have_their_own() {
+    let warnings = ["the field health of g:slime is gone and hp is new"];
+    assert_eq!(after_edit(KINDS, &[("health", "hp")], &warnings), "true, 6, 1, 7, nil, \"calm\", 6, 2, 0");
+    assert_eq!(after_edit(KINDS, &[("speed", "pace")], &[]), "true, 6, 1, 4, nil, \"calm\", 6, 2, 0");
+}
+
+#[test]
+fn no_list_is_too_long_to_be_matched_by_likeness() {
+    // No one column is unique, every row is edited, and one is new.
+    let game = "rows = {} for n = 1, 3000 do table.insert(rows, { x = n // 50, y = n % 50, z = n // 50 + n % 50, cost = 1 }) end
+        on('start', function() held = rows[2500] end)\nfunction show() return held.cost, held == rows[2501] end";
+    assert_eq!(after_edit(game, &[("n = 1,", "n = 0,"), ("cost = 1", "cost = 2")], &["by a guess"]), "2, true");
+}
+
+#[test]
+fn the_code_that_reloads_leave_behind_counts_against_historys_budget() {
+    let game = |edit: u32| format!("ballast = buffer.create(5e6); edit = {edit}");
+    let mut played = Played::new(&game(0));
+    let sizes = Vec::from_iter((1..=12).map(|edit| played.run(1).edit(&game(edit)).game.history_bytes()));
+    assert!(sizes[2] > 15_000_000 && sizes.iter().all(|size| *size < 40_000_000), "{sizes:?}");
+    assert_eq!(played.game.timeline(), 6..=12);
+}

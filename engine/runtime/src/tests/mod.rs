@@ -8,6 +8,7 @@ mod graphs;
 mod keeping;
 mod mods;
 mod mutations;
+mod owners;
 mod rewind;
 mod rules;
 mod sandbox;
