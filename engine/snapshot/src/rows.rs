@@ -181,9 +181,9 @@ impl Lists {
 
 /// Pairs the objects of two lists.
 pub(crate) fn pair_rows(sides: &[Side; 2], [old, new]: [&[ObjectId]; 2]) -> Vec<RowPair> {
-    let hashes =
-        |side: usize, list: &[ObjectId]| Vec::from_iter(list.iter().map(|id| sides[side].contents[*id as usize].hash));
-    if hashes(OLD, old) == hashes(NEW, new) {
+    // Most lists have the same rows in the same order, and need no closer look.
+    let mark = |side: &Side, row: ObjectId| side.field(row, "id").unwrap_or(side.contents[row as usize].hash);
+    if old.len() == new.len() && old.iter().zip(new).all(|(a, b)| mark(&sides[OLD], *a) == mark(&sides[NEW], *b)) {
         return old.iter().zip(new).map(|(old, new)| RowPair { old: *old, new: *new, is_sure: true }).collect();
     }
     let mut lists = Lists::new(sides, [old, new]);

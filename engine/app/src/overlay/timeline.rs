@@ -7,7 +7,7 @@ use reprise_vm::Tick;
 use super::{Command, Overlay};
 
 /// About how wide the buttons are in one row, in points.
-const BUTTONS_WIDTH: f32 = 1110.0;
+const BUTTONS_WIDTH: f32 = 1120.0;
 /// Under this width, the scrubber needs the room of the clock.
 const NARROW: f32 = 640.0;
 
@@ -69,7 +69,7 @@ impl Overlay {
         // Each with a width that its other texts fit too, or the bar would wrap anew and resize the game.
         let buttons = [
             ("Back 5 s", "F4", 0.0, false, Command::Back(300)),
-            (if self.is_paused { "Play" } else { "Pause" }, "F5", 72.0, false, Command::Pause),
+            (if self.is_paused { "Play" } else { "Pause" }, "F5", 84.0, false, Command::Pause),
             ("Back", "F6", 0.0, false, Command::Back(1)),
             ("Step", "F7", 0.0, false, Command::Step),
             ("Take over", "F8", 0.0, false, Command::TakeOver),
