@@ -66,8 +66,8 @@ fn to_string(lua: &mut Lua, host: &Host) -> Outcome {
 }
 
 fn is(lua: &mut Lua, host: &Host) -> Outcome {
-    let (own, ancestor) = (this(lua)?.kind, host.kinds.given(lua.named(2, "the kind"))?);
-    lua.give(host.kinds.try_get(own).is_some() && host.entities.world().kinds().is(own, ancestor))
+    let (own, ancestor) = (this(lua)?, host.kinds.given(lua.named(2, "the kind"))?);
+    lua.give(own.has_kind() && host.entities.world().kinds().is(own.kind, ancestor))
 }
 
 fn touching(lua: &mut Lua, host: &Host) -> Outcome {

@@ -49,7 +49,7 @@ fn kinds(lua: &Lua, host: &Host) -> Checked<SmallVec<[KindId; 16]>> {
 
 fn give_entities(lua: &mut Lua, host: &Host, handles: Vec<Handle>) -> Outcome {
     lua.collect_step();
-    lua.give(lua.list(handles.into_iter().map(|handle| host.entities.table(lua, handle))))
+    lua.give(host.entities.list(lua, &handles))
 }
 
 fn all(lua: &mut Lua, host: &Host) -> Outcome {

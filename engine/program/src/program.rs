@@ -183,8 +183,9 @@ impl Program {
     /// Looks a name up as the package `author` means it. `package:name` names its package outright; a bare name is
     /// the author's, the game's or the standard library's, and failing those, that of the only mod which has it.
     pub fn resolve<T>(&self, name: &str, author: PackageId, find: impl Fn(PackageId, &str) -> Option<T>) -> Option<T> {
-        if let Some((package, name)) = name.split_once(':') {
-            return find(self.find(package)?, name);
+        // For names this short, `split_once` takes as long as the look-up.
+        if let Some(colon) = name.bytes().position(|byte| byte == b':') {
+            return find(self.find(&name[..colon])?, &name[colon + 1..]);
         }
         [author, GAME, STD].into_iter().find_map(|package| find(package, name)).or_else(|| {
             let mut others = self.ids().filter_map(|package| find(package, name));

@@ -7,7 +7,7 @@ use std::cell::{Cell, LazyCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use reprise_luau::{Anchors, Lua, Table, Value};
+use reprise_luau::{Anchors, Lua, Pinned, Table, Value};
 use reprise_packages::Problem;
 use reprise_program::{DataFile, FileId, PackageId, PatchedEntry, Provenance, data_type};
 use rustc_hash::FxHashMap;
@@ -34,6 +34,8 @@ pub struct DataFiles {
     provenance: RefCell<FxHashMap<usize, (Rc<FileId>, Provenance)>>,
     /// Keeps those tables, so that no other gets the address.
     given: Anchors,
+    /// The key of each file's table among the roots.
+    keys: RefCell<FxHashMap<FileId, Pinned>>,
 }
 
 /// The key of a row that is `key` but for its letter case.
@@ -53,8 +55,8 @@ fn changed_keys<'l>(lua: &'l Lua, table: Table<'l>, old: Option<Table<'l>>) -> B
 
 impl DataFiles {
     pub(crate) fn new(lua: &Lua, context: Rc<Context>, modules: Rc<Modules>) -> Self {
-        let (masters, finals, is_stale, provenance) = Default::default();
-        Self { context, modules, masters, finals, is_stale, provenance, given: Anchors::new(lua) }
+        let (masters, finals, is_stale, provenance, keys) = Default::default();
+        Self { context, modules, masters, finals, is_stale, provenance, keys, given: Anchors::new(lua) }
     }
 
     /// Whether a table was patched after it was read, so that the packages must load again.
@@ -91,9 +93,14 @@ impl DataFiles {
         format!("data {}/{path}", self.context.program.id(*package))
     }
 
+    fn pinned_key(&self, lua: &Lua, file: &FileId) -> Pinned {
+        *self.keys.borrow_mut().entry(file.clone()).or_insert_with(|| Pinned::new(lua, lua.str(self.root_of(file))))
+    }
+
     /// The one table that all scripts get for a data file.
     pub fn get<'l>(&self, lua: &'l Lua, file: &Found) -> Checked<Value<'l>> {
-        let known = self.context.roots(lua).field(lua, file.root.get_or_init(|| self.root_of(&file.id)));
+        let key = file.root.get_or_init(|| self.pinned_key(lua, &file.id));
+        let known = self.context.roots(lua).get_str(key.str(lua));
         if known.is_nil() { self.load(lua, &file.id) } else { Ok(known) }
     }
 

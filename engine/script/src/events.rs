@@ -1,6 +1,6 @@
 //! Event handlers. One added while loading comes back with the code, and one added in play is state.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use reprise_luau::{Anchor, Anchors, Function, Lua};
@@ -50,49 +50,39 @@ impl Events {
         Self { context, functions: Anchors::new(lua), handlers: RefCell::default() }
     }
 
-    fn check_room(&self, event: &str) -> Checked<()> {
-        let all = self.handlers.borrow();
-        match all.get(event.as_bytes()) {
-            Some(handlers) if handlers.len() >= MAX_HANDLERS => {
-                Err(Problem::new(format!("\"{event}\" would have more than 100,000 handlers")))
-            }
-            None if all.len() >= MAX_EVENTS || event.len() > MAX_NAME => {
-                Err(Problem::new("at most 100,000 events have handlers, each with a name of at most 1,000 bytes"))
-            }
-            _ => Ok(()),
+    /// The handlers of an event, if there is room for one more.
+    fn with_room(&self, event: &str) -> Checked<RefMut<'_, Vec<Handler>>> {
+        let all = self.handlers.borrow_mut();
+        if (all.len() >= MAX_EVENTS || event.len() > MAX_NAME) && !all.contains_key(event.as_bytes()) {
+            return Err(Problem::new("at most 100,000 events have handlers, each with a name of at most 1,000 bytes"));
         }
-    }
-
-    fn insert(&self, event: &[u8], handler: Handler) {
-        let all = &mut *self.handlers.borrow_mut();
-        let handlers = all.entry(event.into()).or_default();
-        // Load order is by package, even for a module that a later package is the first to require.
-        let place = if handler.is_from_play {
-            handlers.len()
-        } else {
-            handlers.partition_point(|other| other.package <= handler.package)
-        };
-        handlers.insert(place, handler);
+        let handlers = RefMut::map(all, |all| all.entry(event.as_bytes().into()).or_default());
+        if handlers.len() >= MAX_HANDLERS {
+            return Err(Problem::new(format!("\"{event}\" would have more than 100,000 handlers")));
+        }
+        Ok(handlers)
     }
 
     /// Adds a handler while a package loads.
     pub fn define<'l>(&self, lua: &'l Lua, event: &str, function: Function<'l>, package: PackageId) -> Checked<()> {
-        self.check_room(event)?;
+        let mut handlers = self.with_room(event)?;
         // Under the roots, what it has captured is in every snapshot.
         let (roots, key) = (self.context.roots(lua), format!("on {}/{event}", self.context.program.id(package)));
         let list = roots.field(lua, &key).table().unwrap_or_else(|| lua.table(0, 0));
         list.set(lua, list.items().count() + 1, function);
         roots.set_field(lua, &key, list);
         let function = self.functions.add(lua, function);
-        self.insert(event.as_bytes(), Handler { function, package, is_from_play: false });
+        // Load order is by package, even for a module that a later package is the first to require.
+        let place = handlers.partition_point(|other| other.package <= package);
+        handlers.insert(place, Handler { function, package, is_from_play: false });
         Ok(())
     }
 
     /// Adds a handler in play.
     pub fn add<'l>(&self, lua: &'l Lua, event: &str, function: Function<'l>, package: PackageId) -> Checked<()> {
-        self.check_room(event)?;
+        let mut handlers = self.with_room(event)?;
         let function = self.functions.add(lua, function);
-        self.insert(event.as_bytes(), Handler { function, package, is_from_play: true });
+        handlers.push(Handler { function, package, is_from_play: true });
         Ok(())
     }
 
@@ -155,7 +145,8 @@ impl Events {
     pub(crate) fn restore<'l>(&self, lua: &'l Lua, saved: &SavedEvents, heap: &Restore<'_, 'l>) {
         for SavedHandler { event, package, function } in &saved.0 {
             let function = self.functions.add(lua, heap.value(*function));
-            self.insert(event, Handler { function, package: *package, is_from_play: true });
+            let handler = Handler { function, package: *package, is_from_play: true };
+            self.handlers.borrow_mut().entry(event.as_slice().into()).or_default().push(handler);
         }
     }
 }

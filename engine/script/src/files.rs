@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use reprise_geometry::Bounds;
-use reprise_luau::Typed;
+use reprise_luau::{Pinned, Typed};
 use reprise_packages::{Layer, LayerContent, Package, Problem, Tile, did_you_mean, join_path};
 use reprise_program::{FileId, GAME, PackageId, STD, TileLayer};
 use reprise_scene::{Asset, ModelFile, TileArt, TileImage};
@@ -35,7 +35,7 @@ pub struct Found {
     asset: OnceCell<Asset>,
     model: OnceCell<ModelFile>,
     /// The key of its table among the roots, once it has been read as data.
-    pub(crate) root: OnceCell<String>,
+    pub(crate) root: OnceCell<Pinned>,
 }
 
 /// The files of one VM. None of this is state.

@@ -150,7 +150,14 @@ impl Entities {
         self.table_with_room(lua, handle, 1)
     }
 
-    /// The same. If it has to be made, it gets room for that many fields.
+    /// A list of the tables of some stored entities.
+    pub fn list<'l>(&self, lua: &'l Lua, handles: &[Handle]) -> Table<'l> {
+        let tables = self.tables.table(lua);
+        let existing = |handle: Handle| tables.at(self.anchor(handle)?.index()).table();
+        lua.list(handles.iter().map(|handle| existing(*handle).unwrap_or_else(|| self.table(lua, *handle))))
+    }
+
+    /// As [`Self::table`]. If it has to be made, it gets room for that many fields.
     #[inline]
     fn table_with_room<'l>(&self, lua: &'l Lua, handle: Handle, fields: usize) -> Table<'l> {
         let make = || self.make_table(lua, Identity { handle, kind: self.kind_of(handle) }, fields);

@@ -21,6 +21,12 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// Whether its kind is still there.
+    #[inline]
+    pub fn has_kind(self) -> bool {
+        self.kind != NO_KIND
+    }
+
     /// Makes a table this entity's.
     #[inline]
     pub(crate) fn stamp<'l>(self, lua: &'l Lua, table: Table<'l>) {
