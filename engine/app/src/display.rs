@@ -93,7 +93,7 @@ impl Display {
 
     fn run_overlay(&mut self, app: &mut App) -> Option<egui::PlatformOutput> {
         let gui = self.gui.as_mut()?;
-        let output = gui.run(|ui| app.show_overlay(ui));
+        let output = gui.run(app.is_typing(), |ui| app.show_overlay(ui));
         app.obey_overlay();
         if gui.has_input_left() {
             app.wake();

@@ -65,11 +65,14 @@ impl Gui {
         self.input.append(input);
     }
 
-    /// Lays out the panels.
-    pub fn run(&mut self, show: impl FnMut(&mut Ui)) -> egui::PlatformOutput {
-        // However slow the frames are, such a key must find all that was typed before it, and nothing after.
+    /// Lays out the panels. `is_typing` says whether keys are meant for a line of text.
+    pub fn run(&mut self, is_typing: bool, show: impl FnMut(&mut Ui)) -> egui::PlatformOutput {
         let mut input = self.input.take();
-        if let Some(place) = input.events.iter().skip(1).position(acts_on_line) {
+        if is_typing && !self.context.text_edit_focused() {
+            // A line takes the focus a frame after its window opens, and what is typed meanwhile waits for it.
+            self.input.events = std::mem::take(&mut input.events);
+        } else if let Some(place) = input.events.iter().skip(1).position(acts_on_line) {
+            // However slow the frames are, such a key must find all that was typed before it, and nothing after.
             self.input.events = input.events.split_off(place + 1);
         }
         let output = self.context.run_ui(input, show);
