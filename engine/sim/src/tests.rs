@@ -23,6 +23,7 @@ fn rectangle(width: f32, height: f32) -> Outline {
 
 /// Kind `i` listens for each kind in `listens[i]`.
 fn world_of(listens: &[&[u16]]) -> World {
+    reprise_jobs::install(&reprise_system::Threads);
     let spec = |(kind, listens): (u16, &&[u16])| KindSpec {
         lineage: vec![KindId(kind)],
         listens: listens.iter().copied().map(KindId).collect(),
